@@ -1,0 +1,122 @@
+"""Krippendorff's alpha."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from scoring.agreement.ratings import Ratings
+from scoring.arrays import Floats, Integers, one_hot, ratio
+from scoring.estimate import Estimate
+from scoring.intervals import DEFAULT_SEED, Statistic
+
+LEVELS = ("nominal", "ordinal", "interval", "ratio")
+
+
+def alpha(
+    ratings: Ratings,
+    level: str = "nominal",
+    *,
+    confidence: float | None = 0.95,
+    seed: int = DEFAULT_SEED,
+) -> Estimate:
+    """Krippendorff's alpha, from every unit that has at least two labels.
+
+    alpha = 1 - (n - 1) sum(o_ck d_ck) / sum(n_c n_k d_ck), where o is the coincidence matrix, n_c
+    its row sums, n its total, and d the level's distance between categories c and k:
+
+    nominal   1 if c != k
+    ordinal   (n_c + ... + n_k - (n_c + n_k) / 2)^2, in the declared order
+    interval  (c - k)^2
+    ratio     ((c - k) / (c + k))^2
+
+    Krippendorff (2011), Computing Krippendorff's Alpha-Reliability.
+    """
+    metric = Metric.of(ratings, level)
+    return ratings.patterns.estimate(metric.alpha, confidence=confidence, seed=seed)
+
+
+def coincidence_matrix(ratings: Ratings) -> Floats:
+    """Category x category: each ordered pair among a unit's m labels adds 1 / (m - 1)."""
+    counts, frequency = ratings.patterns.counts, ratings.patterns.frequency
+    labels = counts.sum(axis=1)
+    share = np.where(labels >= 2, frequency / np.maximum(labels - 1, 1), 0)
+    matrix: Floats = (counts.T * share) @ counts
+    np.fill_diagonal(matrix, share @ (counts * (counts - 1)))
+    return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    """A level of measurement on given categories."""
+
+    level: str
+    values: Floats  # the categories' numbers, or their positions where numbers play no part
+
+    @classmethod
+    def of(cls, ratings: Ratings, level: str) -> Self:
+        if level not in LEVELS:
+            raise ValueError(f"The level must be one of {', '.join(LEVELS)}, not {level!r}.")
+        purpose = f"{level.capitalize()} alpha"
+        if level == "ordinal":
+            ratings.require_order(purpose)
+        if level in ("nominal", "ordinal"):
+            return cls(level, np.arange(len(ratings.categories), dtype=float))
+        values = ratings.numbers(purpose)
+        if level == "ratio" and (values < 0).any():
+            raise ValueError("Ratio alpha needs categories that are not negative.")
+        return cls(level, values)
+
+    def alpha(self, counts: Floats) -> Statistic:
+        """Alpha as a function of the weights of these patterns."""
+        per_pair = 1 / np.maximum(counts.sum(axis=1) - 1, 1)
+        sums = self._distance_sums(counts)
+
+        def statistic(weights: Floats) -> Floats:
+            margins = weights @ counts
+            within, between = sums(margins)
+            observed = (weights * (within * per_pair)).sum(axis=1)
+            expected = np.where((margins > 0).sum(axis=1) > 1, between, 0)
+            return 1 - (margins.sum(axis=1) - 1) * ratio(observed, expected)
+
+        return statistic
+
+    def alpha_of_two(self, first: Integers, second: Integers) -> Statistic:
+        """The same for cells of a cross-table; a cell outside the categories is left out."""
+        size = len(self.values)
+        return self.alpha((one_hot(first, size) + one_hot(second, size)) * (second < size)[:, None])
+
+    def _distance_sums(self, counts: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+        """Distances summed over the pairs of labels within each pattern, and over all pairs."""
+        if self.level == "ordinal":
+            return lambda margins: _rank_distance_sums(counts, margins)
+        summed = {"nominal": _mismatches, "interval": self._squares, "ratio": self._ratios}
+        within = summed[self.level](counts)
+        return lambda margins: (within, summed[self.level](margins))
+
+    def _squares(self, counts: Floats) -> Floats:
+        centred = self.values - self.values.mean()
+        return _squared_gaps(counts.sum(axis=1), counts @ centred, counts @ centred**2)
+
+    def _ratios(self, counts: Floats) -> Floats:
+        c, k = self.values[:, None], self.values
+        return np.asarray(((counts @ np.nan_to_num(ratio(c - k, c + k)) ** 2) * counts).sum(axis=1))
+
+
+def _mismatches(counts: Floats) -> Floats:
+    return np.asarray(counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1))
+
+
+def _squared_gaps(n: Floats, total: Floats, total_of_squares: Floats) -> Floats:
+    """The sum of (x - y)^2 over all ordered pairs among n numbers."""
+    return 2 * (n * total_of_squares - total**2)
+
+
+def _rank_distance_sums(counts: Floats, margins: Floats) -> tuple[Floats, Floats]:
+    # The ordinal distance is the squared gap between mid-ranks, which move with the margins.
+    n = margins.sum(axis=1)
+    ranks = margins.cumsum(axis=1) - margins / 2 - n[:, None] / 2
+    within = _squared_gaps(counts.sum(axis=1), ranks @ counts.T, ranks**2 @ counts.T)
+    between = _squared_gaps(n, (margins * ranks).sum(axis=1), (margins * ranks**2).sum(axis=1))
+    return within, between

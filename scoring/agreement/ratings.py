@@ -1,0 +1,127 @@
+"""Who gave which unit which label: the input of every agreement and consensus function."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from scoring.agreement.patterns import Patterns
+from scoring.arrays import Floats, Integers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Labels as three parallel arrays of positions in `units`, `coders` and `categories`."""
+
+    unit: Integers
+    coder: Integers
+    label: Integers
+    units: Sequence[Hashable]
+    coders: Sequence[Hashable]
+    categories: Sequence[Hashable]
+    ordered: bool = True  # False when the categories are words that nobody put in order
+
+    @classmethod
+    def from_long(
+        cls,
+        frame: "pd.DataFrame",
+        *,
+        unit: str = "unit",
+        coder: str = "coder",
+        label: str = "label",
+        categories: Iterable[Hashable] | None = None,
+    ) -> Self:
+        """From a table with one row a label. A row whose label is None or NaN is not coded."""
+        unit_at, units = frame[unit].factorize()
+        coder_at, coders = frame[coder].factorize()
+        if (unit_at < 0).any() or (coder_at < 0).any():
+            raise ValueError(f"Every row needs a value in the columns {unit!r} and {coder!r}.")
+        ratings = cls._from_cells(
+            unit_at, coder_at, frame[label], units.tolist(), coders.tolist(), categories
+        )
+        ratings._refuse_repeats()
+        return ratings
+
+    @classmethod
+    def from_matrix(
+        cls, coders_by_units: Any, *, categories: Iterable[Hashable] | None = None
+    ) -> Self:
+        """From rows of coders and columns of units. None or NaN is not coded."""
+        import pandas as pd
+
+        if not isinstance(coders_by_units, pd.DataFrame):
+            if len({len(row) for row in coders_by_units}) > 1:
+                raise ValueError("Every coder's row needs one cell a unit; use None for gaps.")
+            coders_by_units = pd.DataFrame(np.array(coders_by_units, dtype=object), dtype=object)
+        coder_at, unit_at = np.indices(coders_by_units.shape).reshape(2, -1)
+        return cls._from_cells(
+            unit_at,
+            coder_at,
+            pd.Series(coders_by_units.to_numpy().ravel()),
+            coders_by_units.columns.tolist(),
+            coders_by_units.index.tolist(),
+            categories,
+        )
+
+    @classmethod
+    def _from_cells(
+        cls,
+        unit: Integers,
+        coder: Integers,
+        cells: "pd.Series[Any]",
+        units: Sequence[Hashable],
+        coders: Sequence[Hashable],
+        categories: Iterable[Hashable] | None,
+    ) -> Self:
+        found_at, distinct = cells.factorize()
+        found = distinct.tolist()
+        if categories is None:
+            ordered = _as_numbers(found) is not None
+            declared = sorted(found, key=float) if ordered else found
+        else:
+            ordered, declared = True, list(categories)
+        position = {category: at for at, category in enumerate(declared)}
+        if len(position) < len(declared):
+            raise ValueError(f"The categories {declared} hold one of them twice.")
+        if unknown := [value for value in found if value not in position]:
+            raise ValueError(f"The labels {unknown[:5]} are not among the categories {declared}.")
+        coded = found_at >= 0
+        label = np.array([position[value] for value in found], dtype=np.int64)[found_at[coded]]
+        return cls(unit[coded], coder[coded], label, units, coders, declared, ordered)
+
+    def _refuse_repeats(self) -> None:
+        cells = np.sort(self.unit * len(self.coders) + self.coder)
+        if len(repeated := cells[1:][cells[1:] == cells[:-1]]):
+            unit, coder = divmod(int(repeated[0]), len(self.coders))
+            raise ValueError(
+                f"Coder {self.coders[coder]!r} has two labels for unit {self.units[unit]!r}."
+            )
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return Patterns.count(self.unit, self.label, len(self.units), len(self.categories))
+
+    def require_order(self, purpose: str) -> None:
+        if not self.ordered:
+            raise ValueError(f"{purpose} needs the order of the categories: pass categories=[...].")
+
+    def numbers(self, purpose: str) -> Floats:
+        """The categories as numbers."""
+        numbers = _as_numbers(self.categories)
+        if numbers is None:
+            names = ", ".join(map(str, self.categories[:8]))
+            raise ValueError(f"{purpose} needs categories that are numbers, not {names}.")
+        return numbers
+
+
+def _as_numbers(values: Sequence[Any]) -> Floats | None:
+    try:
+        numbers = np.array([float(value) for value in values])
+    except (TypeError, ValueError):
+        return None
+    return numbers if np.isfinite(numbers).all() else None

@@ -1,0 +1,28 @@
+"""Array types, and arithmetic in which 0/0 is NaN without a warning."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Booleans = NDArray[np.bool_]
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    divisor = np.asarray(denominator, dtype=float)
+    return np.asarray(np.asarray(numerator) / np.where(divisor == 0, np.nan, divisor))
+
+
+def cross_table(rows: Integers, columns: Integers, shape: tuple[int, int]) -> Integers:
+    """How often each (row, column) occurs."""
+    return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def one_hot(positions: Integers, width: int) -> Floats:
+    return (positions[:, None] == np.arange(width)).astype(float)
+
+
+def expand_ranges(starts: Integers, lengths: Integers) -> Integers:
+    """range(start, start + length) for each pair, joined end to end."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()))

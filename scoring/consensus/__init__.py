@@ -1,0 +1,1 @@
+"""One label a unit, from several coders."""

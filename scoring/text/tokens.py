@@ -1,0 +1,79 @@
+"""Texts as sequences of tokens, in the form that dictionary entries are matched in."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Self
+
+import numpy as np
+import regex
+
+from scoring.arrays import Booleans, Integers, expand_ranges
+
+# Curly apostrophes, Unicode hyphens and the final sigma are the plain character; soft hyphens
+# and zero-width spaces, which come along when text is copied from a page, are nothing.
+_SAME = str.maketrans("’ʼ‐‑ς", "''--σ", "\u00ad\u200b\ufeff")
+
+
+def _grammar(wildcards: str) -> "regex.Pattern[str]":
+    # Scripts written without spaces get a token a character, so that a word in them is a phrase.
+    unspaced = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+    run = rf"[[\p{{L}}\p{{M}}\p{{N}}_\u200c{wildcards}]--{unspaced}]+"
+    return regex.compile(
+        rf"""
+        (?:https?://|www\.)\S*[\w/{wildcards}]
+        | [#@]?{run}(?:(?:[-'.@]|(?<=\d),(?=\d)){run})*
+        | \X
+        """,
+        regex.VERBOSE | regex.V1,
+    )
+
+
+_TEXT, _ENTRY = _grammar(""), _grammar("*?")
+_NOT_A_WORD = regex.compile(r"[\p{P}\p{C}\p{M}]+")
+
+
+def _normalise(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower().translate(_SAME))
+
+
+def entry_tokens(entry: str) -> tuple[str, ...]:
+    return tuple(token for piece in _normalise(entry).split() for token in _ENTRY.findall(piece))
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """All tokens of some texts, end to end. Punctuation is kept, since it breaks phrases."""
+
+    vocabulary: list[str]  # sorted
+    is_word: Booleans  # by vocabulary entry
+    ids: Integers
+    text: Integers  # which text each token is in
+    n_texts: int
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        # What lies between spaces repeats so often that each distinct piece is analysed only once.
+        piece_ids: defaultdict[str, int] = defaultdict(count().__next__)
+        by_text = [list(map(piece_ids.__getitem__, text.split())) for text in texts]
+        pieces = np.fromiter(chain.from_iterable(by_text), dtype=np.int64)
+        piece_text = np.repeat(np.arange(len(by_text)), [len(ids) for ids in by_text])
+
+        analysed = [_TEXT.findall(_normalise(piece)) for piece in piece_ids]
+        vocabulary = sorted(set(chain.from_iterable(analysed)))
+        position = {token: at for at, token in enumerate(vocabulary)}
+        flat = np.array([position[token] for token in chain(*analysed)], dtype=np.int64)
+        lengths = np.array([len(tokens) for tokens in analysed], dtype=np.int64)
+        starts = np.cumsum(lengths) - lengths
+        return cls(
+            vocabulary,
+            np.array([not _NOT_A_WORD.fullmatch(token) for token in vocabulary], dtype=bool),
+            flat[expand_ranges(starts[pieces], lengths[pieces])],
+            np.repeat(piece_text, lengths[pieces]),
+            len(by_text),
+        )
+
+    def word_counts(self) -> Integers:
+        return np.bincount(self.text[self.is_word[self.ids]], minlength=self.n_texts)

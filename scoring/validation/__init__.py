@@ -1,0 +1,1 @@
+"""A method's labels judged against a reference."""

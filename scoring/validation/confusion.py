@@ -1,0 +1,171 @@
+"""The confusion matrix of a method against a reference, and the figures that follow from it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scoring import intervals
+from scoring.agreement.alpha import Metric
+from scoring.agreement.kappas import kappa_of_two
+from scoring.agreement.patterns import ONE_CATEGORY, Cells
+from scoring.agreement.ratings import Ratings
+from scoring.arrays import Floats, Integers, cross_table, one_hot, ratio
+from scoring.estimate import Estimate
+from scoring.intervals import DEFAULT_SEED, Statistic
+
+FAILED = -1  # in place of a category: the method ran on the unit and gave no usable answer
+
+_NO_UNITS = "The method and the reference have no unit in common."
+_NO_ANSWERS = "The method gave no usable answer."
+
+
+@dataclass(frozen=True, slots=True)
+class CategoryScores:
+    category: Hashable
+    precision: Estimate  # its n is the number of units predicted as the category
+    recall: Estimate  # its n is the number of units that the reference puts in it
+    f1: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    n: int
+    confusion: Integers  # reference in rows, method in columns
+    failed: Integers  # by reference category
+    accuracy: Estimate
+    accuracy_answered: Estimate
+    baseline: Estimate
+    macro_f1: Estimate
+    kappa: Estimate
+    alpha: Estimate
+    by_category: list[CategoryScores]
+    accuracy_with_ties: Estimate
+
+
+def validate(
+    reference: ArrayLike,
+    predicted: ArrayLike,
+    categories: Sequence[Hashable],
+    *,
+    level: str = "nominal",
+    tie_shares: ArrayLike = (),
+    confidence: float | None = 0.95,
+    seed: int = DEFAULT_SEED,
+) -> Validation:
+    """Judge predictions against a reference, both given as positions among `categories`.
+
+    A FAILED prediction is wrong in accuracy, recall and F1; kappa and alpha use answered units.
+    The baseline always answers the reference's most common category. F1 = 2TP / (2TP + FP + FN),
+    and macro F1 is its mean over the categories that either side uses.
+
+    `tie_shares` has, for each further unit on which the reference is tied, the share of the votes
+    that went to the predicted category. `accuracy_with_ties` gives those units that much credit.
+    """
+    size = len(categories)
+    truth, answer = np.asarray(reference, dtype=np.int64), np.asarray(predicted, dtype=np.int64)
+    if truth.shape != answer.shape:
+        raise ValueError("The reference and the predictions must have one entry a unit each.")
+    if ((truth < 0) | (truth >= size) | (answer < FAILED) | (answer >= size)).any():
+        raise ValueError(f"Labels must be positions among the {size} categories.")
+    table = cross_table(truth, np.where(answer == FAILED, size, answer), (size, size + 1))
+    empty = np.zeros(0, dtype=np.int64)
+    metric = Metric.of(Ratings(empty, empty, empty, [], [], categories), level)
+
+    cells = Cells.from_table(table)
+    statistic = _figures(cells, metric, used=table.sum(axis=1) + table.sum(axis=0)[:size] > 0)
+    values = statistic(cells.frequency[None, :])[0]
+    limits = None
+    if confidence is not None and len(truth):
+        limits = intervals.bounds(
+            statistic, cells.frequency, cells.prior, confidence=confidence, seed=seed
+        )
+    figures = [
+        intervals.to_estimate(
+            values[at],
+            None if limits is None else limits[:, at],
+            n=int(n),
+            if_undefined=reason if len(truth) else _NO_UNITS,
+        )
+        for at, (n, reason) in enumerate(_sizes_and_reasons(table))
+    ]
+    accuracy, answered, baseline, macro_f1, kappa, alpha, *rest = figures
+    return Validation(
+        n=len(truth),
+        confusion=table[:, :size],
+        failed=table[:, size],
+        accuracy=accuracy,
+        accuracy_answered=answered,
+        baseline=baseline,
+        macro_f1=macro_f1,
+        kappa=kappa,
+        alpha=alpha,
+        by_category=[CategoryScores(name, *rest[at::size]) for at, name in enumerate(categories)],
+        accuracy_with_ties=_with_ties(accuracy, table, np.asarray(tie_shares), confidence, seed),
+    )
+
+
+def _figures(cells: Cells, metric: Metric, used: ArrayLike) -> Statistic:
+    """Six overall figures, then precision, recall and F1 of each category."""
+    size = len(metric.values)
+    rows, columns = one_hot(cells.first, size), one_hot(cells.second, size)
+    kappa = kappa_of_two(cells.first, cells.second, size)
+    alpha = metric.alpha_of_two(cells.first, cells.second)
+    in_macro = np.asarray(used, dtype=float)
+
+    def statistic(weights: Floats) -> Floats:
+        hits, support, given = weights @ (rows * columns), weights @ rows, weights @ columns
+        f1 = ratio(2 * hits, support + given)
+        return np.column_stack(
+            [
+                ratio(hits.sum(axis=1), support.sum(axis=1)),
+                ratio(hits.sum(axis=1), given.sum(axis=1)),
+                ratio(support.max(axis=1), support.sum(axis=1)),
+                ratio(np.nan_to_num(f1) @ in_macro, in_macro.sum()),
+                kappa(weights),
+                alpha(weights),
+                ratio(hits, given),
+                ratio(hits, support),
+                f1,
+            ]
+        )
+
+    return statistic
+
+
+def _sizes_and_reasons(table: Integers) -> list[tuple[int, str]]:
+    """For each of `_figures`: the units behind it, and why it would be undefined."""
+    support, given = table.sum(axis=1), table.sum(axis=0)[:-1]
+    n, answered = int(support.sum()), int(given.sum())
+    chance = (answered, ONE_CATEGORY if answered else _NO_ANSWERS)
+    return [
+        (n, _NO_UNITS),
+        (answered, _NO_ANSWERS),
+        (n, _NO_UNITS),
+        (n, _NO_UNITS),
+        chance,
+        chance,
+        *((count, "The method never gave this category.") for count in given),
+        *((count, "The reference never has this category.") for count in support),
+        *((count, "Neither side uses this category.") for count in support + given - table.diagonal()),
+    ]
+
+
+def _with_ties(
+    accuracy: Estimate, table: Integers, shares: Floats, confidence: float | None, seed: int
+) -> Estimate:
+    if not len(shares):
+        return accuracy
+    partial, counts = np.unique(shares, return_counts=True)
+    credit = np.concatenate([[1, 0], partial])
+    right = table.trace()
+    return intervals.bootstrap(
+        lambda weights: ratio(weights @ credit, weights.sum(axis=1)),
+        np.concatenate([[right, table.sum() - right], counts]).astype(float),
+        np.concatenate([[1, 1], np.zeros(len(partial))]),
+        n=int(table.sum()) + len(shares),
+        if_undefined=_NO_UNITS,
+        confidence=confidence,
+        seed=seed,
+    )
