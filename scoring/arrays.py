@@ -19,7 +19,7 @@ def cross_table(rows: Integers, columns: Integers, shape: tuple[int, int]) -> In
 
 
 def one_hot(positions: Integers, width: int) -> Floats:
-    return (positions[:, None] == np.arange(width)).astype(float)
+    return np.asarray(positions[:, None] == np.arange(width), dtype=float)
 
 
 def expand_ranges(starts: Integers, lengths: Integers) -> Integers:

@@ -78,7 +78,7 @@ class Metric:
             within, between = sums(margins)
             observed = (weights * (within * per_pair)).sum(axis=1)
             expected = np.where((margins > 0).sum(axis=1) > 1, between, 0)
-            return 1 - (margins.sum(axis=1) - 1) * ratio(observed, expected)
+            return 1 - ratio((margins.sum(axis=1) - 1) * observed, expected)
 
         return statistic
 

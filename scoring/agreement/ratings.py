@@ -79,7 +79,7 @@ class Ratings:
         categories: Iterable[Hashable] | None,
     ) -> Self:
         found_at, distinct = cells.factorize()
-        found = distinct.tolist()
+        found: list[Any] = distinct.tolist()
         if categories is None:
             ordered = _as_numbers(found) is not None
             declared = sorted(found, key=float) if ordered else found

@@ -33,7 +33,7 @@ class Vote:
 
     @property
     def ties(self) -> list[Hashable]:
-        return [self.ratings.units[at] for at in np.flatnonzero(self.tied)]
+        return [self.ratings.units[at] for at in np.flatnonzero(self.tied).tolist()]
 
 
 def majority_vote(ratings: Ratings, *, min_votes: int = 1) -> Vote:

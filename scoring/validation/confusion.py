@@ -148,7 +148,10 @@ def _sizes_and_reasons(table: Integers) -> list[tuple[int, str]]:
         chance,
         *((count, "The method never gave this category.") for count in given),
         *((count, "The reference never has this category.") for count in support),
-        *((count, "Neither side uses this category.") for count in support + given - table.diagonal()),
+        *(
+            (count, "Neither side uses this category.")
+            for count in support + given - table.diagonal()
+        ),
     ]
 
 

@@ -20,7 +20,9 @@ def test_figures_equal_scikit_learn(pairs):
     labels = {"labels": [0, 1, 2]}
     assert found.confusion.tolist() == metrics.confusion_matrix(truth, predicted, **labels).tolist()
     assert found.accuracy.value == pytest.approx(metrics.accuracy_score(truth, predicted))
-    assert found.macro_f1.value == pytest.approx(metrics.f1_score(truth, predicted, average="macro"))
+    assert found.macro_f1.value == pytest.approx(
+        metrics.f1_score(truth, predicted, average="macro")
+    )
     expected = metrics.precision_recall_fscore_support(
         truth, predicted, zero_division=np.nan, **labels
     )
@@ -37,7 +39,9 @@ def test_figures_equal_scikit_learn(pairs):
 def test_a_large_table_gives_its_known_figures():
     counts = [17_437, 608, 9_400, 1_198]
 
-    found = validate(np.repeat([0, 0, 1, 1], counts), np.repeat([0, 1, 0, 1], counts), ["no", "yes"])
+    found = validate(
+        np.repeat([0, 0, 1, 1], counts), np.repeat([0, 1, 0, 1], counts), ["no", "yes"]
+    )
 
     yes = found.by_category[1]
     figures = [found.accuracy, found.baseline, yes.recall, yes.precision, yes.f1, found.kappa]

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark screenshot pins
+
+demo: .venv/installed
+	@$(BIN)/intercoder demo $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/installed-dev
+	$(BIN)/python -m benchmarks.main_path
+
+screenshot: .venv/installed-dev
+	$(BIN)/python -m tests.browser.screenshot
+
+# Needs uv. The pins hold for every platform and for Python 3.11 and newer.
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+pins:
+	$(PIN) -o requirements.txt
+	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	@echo "Installing into .venv; this takes a minute the first time."
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	@touch $@

@@ -1,0 +1,1 @@
+"""The Django application, one package a feature."""

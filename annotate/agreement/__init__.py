@@ -1,0 +1,1 @@
+"""How far a round's coders agree."""

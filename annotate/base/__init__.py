@@ -1,0 +1,1 @@
+"""Plumbing that every feature shares. It knows nothing of projects or labels."""

@@ -1,0 +1,1 @@
+"""Questions, categories and their versions."""

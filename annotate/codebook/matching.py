@@ -1,0 +1,64 @@
+"""Finds the category that a cell in a file means."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from decimal import Decimal, InvalidOperation
+
+from annotate.codebook.models import Category, Question
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+
+
+def _number(text: str) -> Decimal | None:
+    try:
+        number = Decimal(text.replace("−", "-").replace("–", "-").replace(",", "."))
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() else None
+
+
+def _itself(text: str) -> str:
+    return text
+
+
+# In order: a code wins over a name, and an exact spelling over a loose one.
+_WAYS: list[tuple[str, Callable[[str], Hashable]]] = [
+    ("code", _itself),
+    ("code", _plain),
+    ("code", _number),
+    ("name", _plain),
+]
+
+
+class CategoryMatcher:
+    """By code or by name, whatever the letter case; `1.0` and `+1` mean the code `1`."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self._categories = list(question.categories.all())
+        self._found: dict[str, Category | None] = {}
+        self._indexes: list[dict[Hashable, list[Category]]] = []
+        for field, normalise in _WAYS:
+            index = defaultdict(list)
+            for category in self._categories:
+                index[normalise(getattr(category, field))].append(category)
+            index.pop(None, None)
+            self._indexes.append(index)
+
+    @property
+    def codes(self) -> list[str]:
+        return [category.code for category in self._categories if not category.archived]
+
+    def find(self, cell: str) -> Category | None:
+        if cell not in self._found:
+            self._found[cell] = self._search(cell.strip())
+        return self._found[cell]
+
+    def _search(self, cell: str) -> Category | None:
+        for (_, normalise), index in zip(_WAYS, self._indexes, strict=True):
+            if matches := index.get(normalise(cell)):
+                return matches[0] if len(matches) == 1 else None
+        return None

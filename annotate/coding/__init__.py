@@ -1,0 +1,1 @@
+"""Rounds, assignments, submissions and the coding screen."""

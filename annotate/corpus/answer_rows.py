@@ -1,0 +1,202 @@
+"""Reads a table of answers about units. Labels, gold and predictions all come through it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from annotate.base.errors import Refusal
+from annotate.base.wording import MAX_NAME_LENGTH, counted, listed, quoted
+from annotate.codebook import queries as codebook
+from annotate.codebook.matching import CategoryMatcher
+from annotate.corpus import queries
+from annotate.files.tables import Table, folded
+from annotate.projects.models import Project
+
+
+@dataclass(frozen=True)
+class AnswerOptions:
+    """A column that is None is guessed."""
+
+    unit: str | None = None
+    source: str | None = None  # the column that names the coder or the method
+    label: str | None = None
+    question: str | None = None  # its code, for a file without a question column
+    name: str = ""  # of the round; or of the method, for a file without a method column
+    keep_unknown: bool = False
+
+    def guessed_for(self, table: Table, source_role: str | None) -> "AnswerOptions":
+        label = self.label or table.guess("label")
+        if label is None and self.question:
+            label = next((c for c in table.header if folded(c) == folded(self.question)), None)
+        source = self.source
+        if source is None and source_role:
+            source = table.guess(source_role)
+        return replace(self, unit=self.unit or table.guess("unit"), source=source, label=label)
+
+
+class AnswerRow(NamedTuple):
+    unit_id: int
+    source: str
+    question_id: int
+    category_id: int | None
+    cell: str  # the label as it was written
+    score: float | None
+
+
+@dataclass
+class Answers:
+    rows: list[AnswerRow] = field(default_factory=list)
+    n_repeated: int = 0
+    n_empty: int = 0
+    n_other_questions: int = 0
+
+    @property
+    def skipped(self) -> str:
+        reasons = {
+            "that repeated another": self.n_repeated,
+            "without a label": self.n_empty,
+            "about other questions": self.n_other_questions,
+        }
+        return "".join(f" Skipped {counted(n, 'row')} {why}." for why, n in reasons.items() if n)
+
+
+def read_answers(
+    project: Project, table: Table, options: AnswerOptions, *, source_role: str | None
+) -> Answers:
+    """`source_role` is "coder", "method" or None. Only a method's empty answers are kept."""
+    options = options.guessed_for(table, source_role)
+    is_method = source_role == "method"
+    needed = {"unit": options.unit, "label": options.label}
+    if source_role and not (is_method and options.name and not options.source):
+        needed[source_role] = options.source
+    for role, column in needed.items():
+        if not column:
+            raise Refusal(
+                f"{table.name} has no column {quoted(role)}. Its columns are: "
+                f"{listed(table.header)}. Rename one, or say which holds the {role}."
+            )
+    table.require_distinct(needed.values())
+    reader = _Reader(project, table, options, is_method=is_method)
+    sources = reader.sources(options.source if source_role in needed else None)
+    answers = reader.read(sources)
+    table.refuse_if_any(reader.problems())
+    if not answers.rows:
+        raise Refusal(f"{table.name} has no labels to import.{answers.skipped}")
+    return answers
+
+
+class _Reader:
+    def __init__(
+        self, project: Project, table: Table, options: AnswerOptions, *, is_method: bool
+    ) -> None:
+        self.project, self.table, self.options, self.is_method = project, table, options, is_method
+        self.unit_column, self.label_column = options.unit or "", options.label or ""
+        # One fault usually runs through many rows, and is reported once with their number.
+        self._faults: dict[tuple[str, str], list[int]] = {}
+
+    def problems(self) -> list[str]:
+        return [
+            f"{self.table.where(rows[0], column)}: {cause}"
+            + (f" (and in {counted(len(rows) - 1, 'more row')})" if len(rows) > 1 else "")
+            for (column, cause), rows in self._faults.items()
+        ]
+
+    def sources(self, column: str | None) -> list[str]:
+        """Each row's coder or method. "Anna" and "anna" are one, under the first spelling."""
+        if column is None:
+            return [self.options.name if self.is_method else ""] * len(self.table.rows)
+        spellings: dict[str, str] = {}
+        names = [spellings.setdefault(name.casefold(), name) for name in self.table.cells(column)]
+        for row, name in enumerate(names):
+            if not 0 < len(name) <= MAX_NAME_LENGTH:
+                self._fault(row, column, f"a name needs 1 to {MAX_NAME_LENGTH} characters")
+        return names
+
+    def read(self, sources: list[str]) -> Answers:
+        answers = Answers()
+        first: dict[tuple[int, str, int], tuple[int, AnswerRow]] = {}
+        columns = zip(
+            self._unit_ids(),
+            sources,
+            self._matchers(),
+            self.table.cells(self.label_column),
+            self._scores(),
+            strict=True,
+        )
+        for row, (unit_id, source, matcher, cell, score) in enumerate(columns):
+            if matcher is None:
+                answers.n_other_questions += 1
+            elif not cell and not self.is_method:
+                answers.n_empty += 1
+            elif unit_id is not None:
+                category = self._category(row, matcher, cell)
+                answer = AnswerRow(unit_id, source, matcher.question.pk, category, cell, score)
+                earlier_row, earlier = first.setdefault(answer[:3], (row, answer))
+                if earlier is answer:
+                    answers.rows.append(answer)
+                elif (earlier.category_id, earlier.score) == (category, score):
+                    answers.n_repeated += 1
+                else:
+                    cause = f"row {self.table.row_numbers[earlier_row]} gives this unit another"
+                    whose = f" from {quoted(source)}" if source else ""
+                    self._fault(row, self.label_column, f"{cause} answer{whose}")
+        return answers
+
+    def _category(self, row: int, matcher: CategoryMatcher, cell: str) -> int | None:
+        if category := matcher.find(cell):
+            return category.pk
+        if cell and not (self.is_method and self.options.keep_unknown):
+            cause = f"{quoted(cell)} is not one of the categories {listed(matcher.codes)}"
+            if self.is_method:
+                cause += ". Correct it, or keep unknown labels as unusable answers"
+            self._fault(row, self.label_column, cause)
+        return None
+
+    def _unit_ids(self) -> Iterator[int | None]:
+        known = dict(queries.units(self.project).order_by().values_list("key", "pk"))
+        if not known:
+            raise Refusal("The project has no units yet. Import the corpus first.")
+        for row, key in enumerate(self.table.cells(self.unit_column)):
+            # pandas writes the id 17 as 17.0 when its column has a gap.
+            unit_id = known.get(key) or known.get(key.removesuffix(".0"))
+            if unit_id is None:
+                self._fault(row, self.unit_column, f"no unit has the id {quoted(key)}")
+            yield unit_id
+
+    def _matchers(self) -> list[CategoryMatcher | None]:
+        """For each row the matcher of its question, or None if that question is not wanted."""
+        column, wanted = self.table.guess("question"), self.options.question
+        if column is None:
+            question = codebook.get_question(self.project, wanted)
+            return [CategoryMatcher(question)] * len(self.table.rows)
+        only = codebook.get_question(self.project, wanted) if wanted else None
+        by_code = {
+            question.code.casefold(): CategoryMatcher(question)
+            for question in ([only] if only else self.project.questions.all())
+        }
+        codes = self.table.cells(column)
+        for row, code in enumerate(codes):
+            if not only and code.casefold() not in by_code:
+                self._fault(row, column, f"the codebook has no question {quoted(code)}")
+        return [by_code.get(code.casefold()) for code in codes]
+
+    def _scores(self) -> Iterator[float | None]:
+        column = self.table.guess("score") if self.is_method else None
+        if column is None or column == self.label_column:
+            yield from [None] * len(self.table.rows)
+            return
+        for row, cell in enumerate(self.table.cells(column)):
+            try:
+                score = (
+                    math.nan
+                    if cell.upper() in ("", "NA")
+                    else float(cell.replace(",", ".").replace("−", "-"))
+                )
+            except ValueError:
+                score = math.nan
+                self._fault(row, column, f"{quoted(cell)} is not a number")
+            yield score if math.isfinite(score) else None
+
+    def _fault(self, row: int, column: str, cause: str) -> None:
+        self._faults.setdefault((column, cause), []).append(row)

@@ -1,0 +1,78 @@
+"""Imports labels that a dictionary, an LLM or another method gave elsewhere."""
+
+from collections import defaultdict
+
+from annotate.base.staging import Progress, no_progress, staging
+from annotate.base.wording import counted, listed
+from annotate.corpus.answer_rows import AnswerOptions, AnswerRow, read_answers
+from annotate.files.tables import Table
+from annotate.methods import queries
+from annotate.methods.models import Prediction, Run
+from annotate.methods.runs import NewRun, PredictionRow, store_runs
+from annotate.projects.models import Project, User
+
+Status = Prediction.Status
+
+
+def import_predictions(
+    *,
+    project: Project,
+    table: Table,
+    options: AnswerOptions,
+    by: User | None,
+    progress: Progress = no_progress,
+) -> str:
+    """A file that agrees with a method's last run extends it; one that differs replaces it."""
+    answers = read_answers(project, table, options, source_role="method")
+    given: dict[tuple[int, str], dict[int, PredictionRow]] = defaultdict(dict)
+    for answer in answers.rows:
+        given[answer.question_id, answer.source][answer.unit_id] = _prediction(answer)
+    questions = {question.pk: question for question in project.questions.all()}
+    added: list[PredictionRow] = []
+    new, replaced, unchanged = [], [], []
+    with staging(project.pk):
+        last_runs = {
+            (r.method.question_id, r.method.name): r for r in queries.current_runs(project)
+        }
+        for (question_id, name), rows in given.items():
+            earlier = _stored_rows(last_runs.get((question_id, name)))
+            differs = any(earlier.get(unit, row) != row for unit, row in rows.items())
+            if not differs and rows.keys() <= earlier.keys():
+                unchanged.append(name)
+                continue
+            if differs:
+                replaced.append(name)
+            added += rows.values()
+            whole = sorted((rows if differs else earlier | rows).values())
+            settings = {"file": table.name}
+            new.append(
+                NewRun(questions[question_id], name, Run.Kind.IMPORTED, settings, whole, differs)
+            )
+        store_runs(project, new, by, progress)
+    if not new:
+        return "The project already has these predictions. Nothing was changed."
+    parts = [f"Imported {counted(len(added), 'prediction')} of {counted(len(new), 'method')}."]
+    if failed := sum(row.category_id is None for row in added):
+        parts.append(f"Empty or unknown answers, which count as wrong: {failed:,}.")
+    if replaced:
+        parts.append(f"These replace the earlier run of: {listed(replaced)}.")
+    if unchanged:
+        parts.append(f"Already there: {listed(unchanged)}.")
+    return " ".join(parts) + answers.skipped
+
+
+def _prediction(answer: AnswerRow) -> PredictionRow:
+    if answer.category_id is not None:
+        return PredictionRow(answer.unit_id, answer.category_id, Status.OK.value, answer.score)
+    status = Status.UNPARSABLE if answer.cell else Status.EMPTY
+    return PredictionRow(answer.unit_id, None, status.value, answer.score, raw=answer.cell)
+
+
+def _stored_rows(run: Run | None) -> dict[int, PredictionRow]:
+    if run is None:
+        return {}
+    stored = run.predictions.values_list("unit_id", "category_id", "status", "score", "raw")
+    return {
+        unit: PredictionRow(unit, category, status, score, raw=raw)
+        for unit, category, status, score, raw in stored
+    }

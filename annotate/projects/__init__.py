@@ -1,0 +1,1 @@
+"""Users, projects, roles, invitations, the audit log and the access rules."""

@@ -1,0 +1,47 @@
+"""A command that works on one project."""
+
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.base.commands import PlainCommand
+from annotate.projects.models import Project
+from annotate.projects.queries import get_project
+
+# The options that several commands take, each under one spelling and one explanation.
+_SHARED: dict[str, dict[str, Any]] = {
+    "--json": {"action": "store_true", "help": "print JSON and nothing else"},
+    "--question": {"metavar": "CODE", "help": "needed where the project has several questions"},
+    "--round": {
+        "action": "append",
+        "default": [],
+        "dest": "rounds",
+        "metavar": "NAME",
+        "help": "needed where the project has several rounds; repeat it to pool rounds",
+    },
+    "--release": {"type": int, "metavar": "N", "help": "the gold release (default: the newest)"},
+    "--reference": {"metavar": "gold|METHOD", "help": "what is taken as true (default: gold)"},
+    "--splits": {
+        "metavar": "all|train,dev,test",
+        "help": "the part of the gold to use (default: what no compared method has seen)",
+    },
+}
+
+
+class ProjectCommand(PlainCommand):
+    shared_options: tuple[str, ...] = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("project", metavar="PROJECT")
+        self.add_own_arguments(parser)
+        for name in self.shared_options:
+            parser.add_argument(name, **_SHARED[name])
+
+    def add_own_arguments(self, parser: CommandParser) -> None:
+        pass
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.run(get_project(options["project"]), options)
+
+    def run(self, project: Project, options: dict[str, Any]) -> None:
+        raise NotImplementedError

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.projects import queries, services
+from annotate.projects.commands import ProjectCommand
+from annotate.projects.models import Project
+
+
+class Command(ProjectCommand):
+    help = "List a project's members, after changing someone's roles or removing them."
+    example = "intercoder team debates --set anna coder,analyst"
+    shared_options = ("--json",)
+
+    def add_own_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--set", nargs=2, metavar=("USERNAME", "ROLES"), help="replace roles")
+        parser.add_argument("--remove", metavar="USERNAME", help="end access; labels are kept")
+
+    def run(self, project: Project, options: dict[str, Any]) -> None:
+        if options["set"]:
+            name, roles = options["set"]
+            member = queries.get_teammate(project, name)
+            services.set_roles(member=member, roles=roles.split(","), by=None)
+        if options["remove"]:
+            services.remove_member(member=queries.get_teammate(project, options["remove"]), by=None)
+        team = queries.team(project)
+        if options["json"]:
+            self.print_json([queries.member_json(member) for member in team])
+        else:
+            self.print_table(["username", "roles"], [(m.name, ", ".join(m.roles)) for m in team])

@@ -1,0 +1,1 @@
+"""Settings, URLs, the server, backups and the `intercoder` entry point."""

@@ -1,0 +1,103 @@
+"""Every route. `tests/annotate/test_access.py` fails for one that has no row there."""
+
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+
+import annotate.agreement.api as agreement_api
+import annotate.agreement.views as agreement
+import annotate.codebook.api as codebook_api
+import annotate.codebook.views as codebook
+import annotate.coding.api as coding_api
+import annotate.coding.views as coding
+import annotate.corpus.api as corpus_api
+import annotate.corpus.views as corpus
+import annotate.gold.api as gold_api
+import annotate.gold.views as gold
+import annotate.jobs.api as jobs_api
+import annotate.jobs.views as jobs
+import annotate.methods.api as methods_api
+import annotate.methods.views as methods
+import annotate.projects.account_views as accounts
+import annotate.projects.api as projects_api
+import annotate.projects.views as projects
+import annotate.publish.api as publish_api
+import annotate.publish.views as publish
+import annotate.site.views as site
+import annotate.validation.api as validation_api
+import annotate.validation.views as validation
+import annotate.workflow.api as workflow_api
+import annotate.workflow.views as workflow
+
+project_pages = [
+    path("", workflow.home, name="home"),
+    path("import/<slug:kind>/", workflow.upload, name="upload"),
+    path("import/<slug:kind>/<slug:token>/", workflow.preview, name="preview"),
+    path("jobs/<int:pk>/", jobs.job, name="job"),
+    path("corpus/", corpus.corpus, name="corpus"),
+    path("corpus/imports/<int:pk>/remove/", corpus.remove_import, name="remove-import"),
+    path("codebook/", codebook.codebook, name="codebook"),
+    path("codebook/edit/", codebook.edit, name="edit-codebook"),
+    path("codebook.yaml", codebook.download, name="download-codebook"),
+    path("team/", projects.team, name="team"),
+    path("team/<str:name>/", projects.teammate, name="teammate"),
+    path("rounds/", coding.round_list, name="rounds"),
+    path("rounds/new/", coding.new_round, name="new-round"),
+    path("rounds/<str:name>/close/", coding.close_round, name="close-round"),
+    path("rounds/<str:name>/code/", coding.screen, name="code"),
+    path("unblind/", coding.unblind, name="unblind"),
+    path("agreement/", agreement.overview, name="agreement"),
+    path("agreement/pairs/", agreement.pairs, name="pairs"),
+    path("agreement/matrix/", agreement.matrix, name="matrix"),
+    path("agreement/disagreements/", agreement.disagreements, name="disagreements"),
+    path("gold/", gold.gold, name="gold"),
+    path("gold/unresolved/", gold.unresolved, name="unresolved"),
+    path("methods/", methods.method_list, name="methods"),
+    path("methods/dictionary/", methods.dictionary, name="dictionary"),
+    path("results/", validation.results, name="results"),
+    path("results/method/", validation.method, name="method"),
+    path("results/errors/", validation.errors, name="errors"),
+    path("export/", publish.export_page, name="export"),
+    path("export/<slug:kind>.<slug:extension>", publish.download, name="download"),
+]
+
+project_api = [
+    path("rounds/<str:name>/next/", coding_api.Next.as_view(), name="api-next"),
+    path("rounds/<str:name>/close/", coding_api.Close.as_view(), name="api-close"),
+    path("rounds/<str:name>/unblind/", coding_api.Unblind.as_view(), name="api-unblind"),
+    path("rounds/", coding_api.Rounds.as_view(), name="api-rounds"),
+    path("import/<slug:kind>/", workflow_api.Import.as_view(), name="api-import"),
+    path("jobs/<int:pk>/", jobs_api.JobStatus.as_view(), name="api-job"),
+    path("units/", corpus_api.Units.as_view(), name="api-units"),
+    path("imports/", corpus_api.Imports.as_view(), name="api-imports"),
+    path("imports/<int:pk>/", corpus_api.OneImport.as_view(), name="api-one-import"),
+    path("samples/", corpus_api.Samples.as_view(), name="api-samples"),
+    path("codebook/", codebook_api.CurrentCodebook.as_view(), name="api-codebook"),
+    path("team/", projects_api.Team.as_view(), name="api-team"),
+    path("team/<str:name>/", projects_api.Teammate.as_view(), name="api-teammate"),
+    path("agreement/", agreement_api.Agreement.as_view(), name="api-agreement"),
+    path("disagreements/", agreement_api.Disagreements.as_view(), name="api-disagreements"),
+    path("gold/", gold_api.Releases.as_view(), name="api-gold"),
+    path("gold/unresolved/", gold_api.Unresolved.as_view(), name="api-unresolved"),
+    path("methods/", methods_api.Methods.as_view(), name="api-methods"),
+    path("methods/dictionary/", methods_api.RunDictionary.as_view(), name="api-dictionary"),
+    path("compare/", validation_api.Compare.as_view(), name="api-compare"),
+    path("errors/", validation_api.Errors.as_view(), name="api-errors"),
+    path("export/<slug:kind>.<slug:extension>", publish_api.Download.as_view(), name="api-export"),
+]
+
+urlpatterns = [
+    path("api/assignments/<int:pk>/submit/", coding_api.Submit.as_view(), name="api-submit"),
+    path("api/projects/", workflow_api.Projects.as_view(), name="api-projects"),
+    path("api/projects/<slug:project>/", include(project_api)),
+    path("projects/<slug:project>/", include(project_pages)),
+    path("", projects.projects, name="projects"),
+    path("new-project/", workflow.new_project, name="new-project"),
+    path("join/", projects.join, name="join"),
+    path("sign-in/", LoginView.as_view(template_name="projects/sign_in.html"), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("link/<slug:secret>/", accounts.use_link, name="link"),
+    path("account/", accounts.account, name="account"),
+    path("account/tokens/", accounts.tokens, name="tokens"),
+    path("server/", site.server, name="server"),
+    path("server/backup/", site.download_backup, name="backup"),
+]

@@ -1,0 +1,1 @@
+"""Methods compared with a reference, and their errors."""

@@ -1,0 +1,128 @@
+"""The side of a comparison that is taken as true, and a method's answers lined up beside it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from annotate.base import sql
+from annotate.base.errors import Refusal
+from annotate.base.wording import listed
+from annotate.codebook.models import Question
+from annotate.coding.models import Round
+from annotate.corpus.models import Split
+from annotate.gold import queries as gold
+from annotate.gold.models import Decision, Release
+from annotate.methods import queries as methods
+from annotate.methods.models import Run
+from annotate.methods.runs import GOLD
+from scoring.arrays import Integers
+
+ALL_SPLITS = "all"
+NO_ANSWER, NOT_RUN = 0, -1  # in place of a category's id
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a page, a request or a command asks for. Whatever is left out has a default."""
+
+    reference: str | None = None  # "gold", or a method
+    release: int | str | None = None
+    splits: str | None = None  # "all", or some of "train,dev,test"
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        return cls(values.get("reference"), values.get("release"), values.get("splits"))
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    question: Question
+    release: Release | None
+    run: Run | None
+    splits: list[str]
+    unit_ids: Integers  # sorted
+    category_ids: Integers
+    ties: dict[int, list[int]]  # unit id → the category id of each vote
+
+    @property
+    def key(self) -> str:
+        return self.run.method.name if self.run else GOLD
+
+    @property
+    def name(self) -> str:
+        name = f"gold release {self.release.number}" if self.release else self.key
+        if len(self.splits) == len(Split):
+            return name
+        return f"{name}, {' and '.join(self.splits)} split"
+
+    @property
+    def rounds(self) -> list[Round]:
+        """Those whose labels it reveals."""
+        return list(self.release.rounds.all()) if self.release else []
+
+    @property
+    def splits_choice(self) -> str:
+        return ALL_SPLITS if len(self.splits) == len(Split) else ",".join(self.splits)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "question": self.question.code,
+            "reference": self.key,
+            "reference_name": self.name,
+            "release": self.release.number if self.release else None,
+            "splits": self.splits,
+            "n_reference": len(self.unit_ids),
+            "n_ties": len(self.ties),
+        }
+
+
+def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) -> Reference:
+    """By default, on the splits that none of the judged runs could have learnt from."""
+    if choice.reference and choice.reference != GOLD:
+        run, splits = methods.get_run(question, choice.reference), _splits(choice.splits, [])
+        answers = _in_unit_order(run.predictions.filter(_within(splits)))
+        return Reference(question, None, run, splits, *answers, ties={})
+    release = gold.get_release(question.project, choice.release, question)
+    splits = _splits(choice.splits, judged)
+    labels = release.labels.filter(_within(splits), question=question)
+    tied = labels.filter(decision=Decision.TIE).values_list("unit", "votes")
+    ties = {unit: [category for _, category in votes] for unit, votes in tied}
+    return Reference(question, release, None, splits, *_in_unit_order(labels), ties=ties)
+
+
+def _within(splits: list[str]) -> Q:
+    return Q(unit__document__split__in=splits) if len(splits) < len(Split) else Q()
+
+
+def _in_unit_order(answers: QuerySet[Any]) -> tuple[Integers, Integers]:
+    units, categories = sql.integer_columns(
+        answers.exclude(category=None), "unit_id", "category_id"
+    )
+    order = np.argsort(units)
+    return units[order], categories[order]
+
+
+def answers_on(run: Run, unit_ids: Integers) -> Integers:
+    """For each of these units the category id that the run gave, or NO_ANSWER, or NOT_RUN."""
+    predictions = run.predictions.annotate(answer=Coalesce("category", NO_ANSWER))
+    if len(unit_ids) <= sql.IDS_PER_QUERY:  # little gold in a large corpus is the usual case
+        predictions = predictions.filter(unit__in=unit_ids.tolist())
+    units, answers = sql.integer_columns(predictions, "unit_id", "answer")
+    by_unit = np.full(max(units.max(initial=0), unit_ids.max(initial=0)) + 1, NOT_RUN)
+    by_unit[units] = answers
+    return by_unit[unit_ids]
+
+
+def _splits(asked: str | None, judged: Sequence[Run]) -> list[str]:
+    if not asked:
+        seen = {split for run in judged for split in run.seen_splits}
+        # With nothing unseen there is no fair figure; each such method is marked instead.
+        return [split for split in Split.values if split not in seen] or Split.values
+    names = Split.values if asked == ALL_SPLITS else asked.split(",")
+    if not set(names) <= set(Split.values):
+        raise Refusal(f"Choose {ALL_SPLITS}, or one or more of the splits {listed(Split.values)}.")
+    return [split for split in Split.values if split in names]

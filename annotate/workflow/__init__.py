@@ -1,0 +1,1 @@
+"""The project's home page, and actions that span features."""

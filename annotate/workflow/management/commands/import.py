@@ -1,0 +1,55 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.corpus.models import Cut
+from annotate.projects.commands import ProjectCommand
+from annotate.projects.models import Project
+from annotate.workflow import imports
+
+
+class Command(ProjectCommand):
+    help = (
+        "Import a CSV, xlsx or JSON Lines file, whole or not at all. The columns are\n"
+        "  units        id, text, and any metadata\n"
+        "  labels       unit, coder, label\n"
+        "  gold         unit, label\n"
+        "  predictions  unit, method, label, and optionally score"
+    )
+    example = "intercoder import debates units speeches.csv --split sentences"
+    shared_options = ("--question", "--json")
+
+    def add_own_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("kind", choices=list(imports.KINDS))
+        parser.add_argument("file", metavar="FILE", type=Path)
+        units = parser.add_argument_group("for units")
+        units.add_argument("--id", metavar="COL", help="default: guessed")
+        units.add_argument("--text", metavar="COL", help="default: guessed")
+        units.add_argument("--document", metavar="COL", help="groups rows into documents")
+        units.add_argument("--split", choices=[Cut.SENTENCES.value, Cut.PARAGRAPHS.value])
+        units.add_argument("--language", metavar="CODE", help="of the sentences (default: en)")
+        answers = parser.add_argument_group("for labels, gold and predictions")
+        answers.add_argument("--unit", metavar="COL")
+        answers.add_argument("--coder", "--method", dest="source", metavar="COL")
+        answers.add_argument("--label", metavar="COL")
+        answers.add_argument(
+            "--name", "--round", help="of the new round; or of the method, if no column has it"
+        )
+        answers.add_argument(
+            "--keep-unknown",
+            action="store_true",
+            help="keep a prediction that is no category, as an answer that counts as wrong",
+        )
+
+    def run(self, project: Project, options: dict[str, Any]) -> None:
+        with self.progress_bar("Importing") as progress:
+            message = imports.import_file(
+                project=project,
+                kind=options["kind"],
+                path=options["file"],
+                options=options,
+                by=None,
+                progress=progress,
+            )
+        self.print_outcome(message, options)

@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotate.base.errors import Refusal
+from annotate.base.pages import refusal_in
+from annotate.codebook.queries import latest_version
+from annotate.codebook.spec import Codebook
+from annotate.coding import queries as coding
+from annotate.corpus.planning import UnitOptions, preview_units
+from annotate.files import uploads
+from annotate.files.reading import read_table
+from annotate.jobs.models import Job
+from annotate.projects import access
+from annotate.projects.access import Right
+from annotate.projects.guards import page, project_page, user_of
+from annotate.projects.models import Member
+from annotate.workflow import imports, services
+from annotate.workflow.forms import ColumnsForm, ProjectForm, UploadForm
+from annotate.workflow.steps import steps
+
+ROWS_IN_PREVIEW = 5
+
+
+@page("GET", "POST")
+def new_project(request: HttpRequest) -> HttpResponse:
+    access.require_project_creator(user_of(request))
+    form = ProjectForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with refusal_in(form):
+            file = form.cleaned_data["codebook"]
+            project = services.start_project(
+                title=form.cleaned_data["title"],
+                codebook=Codebook.from_file(file) if file else None,
+                by=user_of(request),
+            )
+            return redirect("home", project.slug)
+    return render(request, "workflow/new.html", {"form": form})
+
+
+@project_page(get=Right.ENTER)
+def home(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    context: dict[str, Any] = {"version": latest_version(project)}
+    if access.has(member, Right.CODE):
+        done = dict(member.seats.values_list("round", "n_done"))
+        open_rounds = coding.rounds(project).filter(closed_at=None)
+        context["open_rounds"] = [(round, done.get(round.pk, 0)) for round in open_rounds]
+    if access.has(member, Right.SEE_GOLD):
+        every = steps(project)
+        context["steps"] = [(step, access.has(member, step.right)) for step in every]
+        context["next_step"] = next(step for step in every if not step.done)
+    if access.has(member, Right.MANAGE):
+        context["jobs"] = project.jobs.filter(status__in=Job.UNFINISHED)
+    return render(request, "workflow/home.html", context)
+
+
+@project_page(get=Right.MANAGE, post=Right.MANAGE)
+def upload(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    chosen, project = imports.get_kind(kind), member.project
+    form = UploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with refusal_in(form):
+            token = uploads.store(project.pk, form.cleaned_data["file"])
+            return redirect("preview", project.slug, kind, token)
+    return render(request, "workflow/upload.html", {"kind": chosen, "form": form})
+
+
+@project_page(get=Right.MANAGE, post=Right.MANAGE)
+def preview(request: HttpRequest, member: Member, kind: str, token: str) -> HttpResponse:
+    chosen, project = imports.get_kind(kind), member.project
+    path = uploads.find(project.pk, token)
+    try:
+        table = read_table(path)
+    except Refusal as refusal:
+        uploads.discard(project.pk, token)
+        messages.error(request, str(refusal))
+        return redirect("upload", project.slug, kind)
+    form = ColumnsForm(request.POST or None, project, chosen, table)
+    is_update = "HX-Request" in request.headers
+    if form.is_valid() and not is_update:
+        job = imports.start_import(
+            member, chosen, token, form.cleaned_data, retry_page=request.path
+        )
+        return redirect("job", project.slug, job.pk)
+    context: dict[str, Any] = {
+        "kind": chosen,
+        "form": form,
+        "table": table,
+        "rows": table.rows[:ROWS_IN_PREVIEW],
+    }
+    if chosen.options is UnitOptions:
+        options = UnitOptions(**getattr(form, "cleaned_data", form.initial))
+        try:
+            context["units"] = preview_units(table, options)
+        except Refusal as refusal:
+            context["refusal"] = refusal
+    return render(request, "workflow/units.html" if is_update else "workflow/preview.html", context)
