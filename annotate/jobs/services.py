@@ -66,14 +66,12 @@ def cancel(job: Job) -> None:
 @transaction.atomic
 def resume_interrupted() -> None:
     """Call it when no worker is running: whatever is unfinished then needs to be queued again."""
-    for job in Job.objects.filter(status__in=Job.UNFINISHED):
-        if job.attempts >= MAX_ATTEMPTS:
-            job.status = Job.Status.FAILED
-            job.message = "This work stopped three times, perhaps for lack of memory."
-        else:
-            job.status = Job.Status.WAITING
-            run.enqueue(job.pk)
-        job.save()
+    unfinished = Job.objects.filter(status__in=Job.UNFINISHED)
+    message = "This work stopped three times, perhaps for lack of memory."
+    unfinished.filter(attempts__gte=MAX_ATTEMPTS).update(status=Job.Status.FAILED, message=message)
+    unfinished.update(status=Job.Status.WAITING)
+    for job in unfinished:
+        run.enqueue(job.pk)
 
 
 @task

@@ -1,0 +1,136 @@
+import pytest
+
+from annotate.base.errors import Refusal
+from annotate.corpus.models import Document
+from annotate.methods.dictionary import run_dictionary
+from tests.annotate.study import csv_text
+
+
+@pytest.fixture
+def compared(six):
+    six.add_labels(a="pos neg pos neg pos neg", b="pos neg pos neg pos neg")
+    six.command("gold")
+    six.add_answers("predictions", "pos pos pos neg neg pos", name="llm/v1")
+    return six
+
+
+def listed(study, method="llm/v1", **query):
+    return [
+        row["unit"] for row in study.get("api-errors", method=method, **query).json()["results"]
+    ]
+
+
+def test_the_worked_example_gives_its_known_figures(compared):
+    result = compared.json("compare")["methods"]["llm/v1"]
+
+    assert result == compared.get("api-compare").json()["methods"]["llm/v1"]
+    assert (result["n"], result["accuracy"]["value"], result["coverage"]) == (6, 0.5, 1)
+    assert result["confusion"] == [[1, 0, 2], [0, 0, 0], [1, 0, 2]]
+    pos, neu, neg = (result["by_category"][code] for code in ("pos", "neu", "neg"))
+    assert (pos["precision"]["value"], pos["recall"]["value"]) == pytest.approx((0.5, 2 / 3))
+    assert (neg["precision"]["value"], neg["recall"]["value"]) == pytest.approx((0.5, 1 / 3))
+    assert neu["precision"]["reason"] == "The method never gave this category."
+    assert compared.json("errors", "llm/v1")[0] == {
+        "unit": "u1",
+        "text": "text 1",
+        "gold": "neg",
+        "prediction": "pos",
+        "status": "ok",
+        "votes": {"a": "neg", "b": "neg"},
+    }
+    assert listed(compared) == ["u1", "u4", "u5"]
+
+
+def test_the_listing_is_filtered_by_cell_text_and_metadata_and_downloads(compared):
+    assert listed(compared, gold="pos", predicted="pos") == ["u0", "u2"]
+    assert listed(compared, gold="neg") == ["u1", "u5"]
+    assert listed(compared, search="text 4") == listed(compared, **{"meta.party": "Blue"}) == ["u4"]
+
+    download = compared.get("errors", method="llm/v1", gold="pos", format="csv")
+
+    lines = b"".join(download.streaming_content).decode().splitlines()
+    assert lines[1:] == ["u4,text 4,pos,neg,ok,a: pos; b: pos"]
+
+
+def test_a_failed_answer_is_wrong_and_a_missing_one_lowers_coverage(compared):
+    with pytest.raises(Refusal, match="keep unknown labels"):
+        compared.add_answers("predictions", "pos unsure", name="patchy")
+    compared.add_answers("predictions", "pos unsure _ neg", name="patchy", keep_unknown=True)
+
+    result = compared.json("compare")["methods"]["patchy"]
+
+    assert (result["n"], result["coverage"], result["failed"]) == (4, 2 / 6, [1, 0, 1])
+    assert (result["accuracy"]["value"], result["accuracy_answered"]["value"]) == (0.5, 1)
+    assert listed(compared, "patchy", predicted="(no answer)") == ["u1", "u2"]
+
+
+def test_tied_units_are_shown_beside_accuracy_and_not_dropped(six):
+    six.add_labels(a="neg neg neg", b="neg pos pos")
+    six.command("gold")
+    six.add_answers("predictions", "neg pos neu", name="m")
+
+    result = six.json("compare")["methods"]["m"]
+
+    assert (result["accuracy"]["value"], result["accuracy_with_ties"]["value"]) == (1, 0.5)
+
+
+def test_a_method_can_be_the_reference(compared):
+    compared.add_answers("predictions", "pos pos pos pos pos pos", name="always")
+
+    comparison = compared.json("compare", "--reference", "llm/v1")
+
+    assert (comparison["reference"], list(comparison["methods"])) == ("llm/v1", ["always"])
+    assert comparison["methods"]["always"]["confusion"] == [[0, 0, 2], [0, 0, 0], [0, 0, 4]]
+
+
+def test_a_second_file_extends_a_method_unless_it_contradicts_it(six):
+    def stored():
+        return [row["label"] for row in six.export("predictions")]
+
+    six.add_answers("predictions", "neg pos", name="m")
+    assert "Nothing was changed" in six.add_answers("predictions", "neg pos", name="m")
+    six.add_answers("predictions", ". . neu", name="m")
+    assert stored() == ["neg", "pos", "neu"]
+
+    assert "replace" in six.add_answers("predictions", "pos", name="m")
+    assert stored() == ["pos"]
+
+
+@pytest.mark.parametrize(
+    ("otherwise", "undecided"),
+    [
+        ([], ["neu", "neu"]),
+        (["--otherwise", "Positive"], ["pos", "pos"]),
+        (["--otherwise", ""], [None, None]),
+    ],
+)
+def test_a_dictionary_gives_the_category_with_most_matches(study, tmp_path, otherwise, undecided):
+    texts = ["It FAILED badly but well done", "Not bad at all", "bad and good", "plain"]
+    study.load("units", csv_text("id,text", enumerate(texts)))
+    words = tmp_path / "words.yaml"
+    words.write_text("neg: [fail*, bad*]\nPositive: [good, well done, not bad, at all]\n")
+
+    study.command("run", "dictionary", words, "--name", "words", *otherwise)
+
+    assert [row["label"] for row in study.export("predictions")] == ["neg", "pos", *undecided]
+
+
+def test_a_word_list_revised_after_its_errors_were_listed_is_judged_on_unseen_gold(study):
+    def run(*words):
+        run_dictionary(
+            project=study.project, name="d", words={"neg": words}, otherwise="pos", by=None
+        )
+        return study.json("compare")
+
+    study.add_units(40)
+    study.add_answers("gold", "neg " * 40)
+    run("1")
+    study.json("errors", "d", "--splits", "train,dev")
+    assert run("1")["methods"]["d"]["n"] == 40
+
+    revised = run("1", "2")
+    assert revised["reference_name"] == "gold release 1, test split"
+    assert revised["methods"]["d"]["n"] == Document.objects.filter(split="test").count()
+
+    study.json("errors", "d")
+    assert run("1", "2", "3")["methods"]["d"]["has_seen_reference"]

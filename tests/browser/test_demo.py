@@ -1,0 +1,62 @@
+"""Every page of the example project, wide and on a phone, light and dark."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.people import follow, go, press, unit_text
+
+PAGES = [
+    *("", "corpus/", "import/units/", "codebook/", "codebook/edit/", "team/", "rounds/"),
+    *("rounds/new/", "rounds/Your turn/code/", "agreement/", "agreement/disagreements/"),
+    *("agreement/matrix/", "agreement/pairs/", "gold/", "gold/unresolved/", "methods/"),
+    *("methods/dictionary/", "results/", "results/method/?method=word list"),
+    *("results/errors/?method=word list", "export/"),
+]
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+def test_every_page_fits_is_accessible_and_says_that_it_is_invented(
+    installation, new_page, width, scheme
+):
+    page = new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    loaded = set()
+    page.on("request", lambda request: loaded.add(request.url))
+    page.goto(installation.start("demo"))
+
+    for path in PAGES:
+        assert page.goto(f"{installation.url}/projects/demo/{path}").status == 200, path
+        expect(page.get_by_text("This example is invented")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        standard = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+        report = Axe().run(page, options=standard)
+        assert report.violations_count == 0, f"{path}: {report.generate_report()}"
+
+    assert all(url.startswith(installation.url) for url in loaded)
+
+
+def test_a_visitor_codes_and_excludes_and_finds_it_all_again_after_a_restart(
+    installation, new_page
+):
+    page = new_page()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(installation.start("demo"))
+    follow(page, "Start coding")
+    unit_text(page)
+    page.get_by_role("button", name="Neutral").click()
+    expect(page.locator("#save-state")).to_have_text("✓ All saved")
+    page.get_by_role("link", name="Project").click()
+    go(page, "Corpus")
+    page.get_by_label("Search the text").fill("madam speaker")
+    press(page, "Search")
+    press(page, "Exclude all of them")
+    installation.stop()
+
+    page.goto(installation.start("demo"))
+
+    expect(page.get_by_text("You have coded 1 unit")).to_be_visible()
+    go(page, "Corpus")
+    expect(page.get_by_text("300 units, 1 of them excluded")).to_be_visible()
+    page.get_by_label("Which units").select_option("excluded")
+    press(page, "Restore")
+    expect(page.get_by_role("status")).to_have_text("Restored 1 unit.")

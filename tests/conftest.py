@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.installation import Installation
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ.get("INTERCODER_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing is skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Public data sets, which are read in place and are no part of this repository."""
+    if not DATA.is_dir():
+        pytest.skip(f"There are no data sets in {DATA}; set INTERCODER_TEST_DATA.")
+    return DATA
+
+
+@pytest.fixture
+def installation(tmp_path):
+    with Installation(tmp_path) as installed:
+        yield installed

@@ -1,0 +1,93 @@
+"""Published data sets through the commands, against figures that other programs computed."""
+
+import json
+
+import pytest
+
+SIX_DECIMALS = 1e-6
+SCALE = """
+questions:
+  - code: tone
+    prompt: What is the tone of this headline?
+    type: ordinal
+    categories:
+      - {code: -1, name: Negative}
+      - {code: 0, name: Neutral}
+      - {code: 1, name: Positive}
+"""
+
+
+def begin(installation, folder, codebook=SCALE):
+    installation.run("create", "p", "--codebook", installation.write("codebook.yaml", codebook))
+    installation.run("import", "p", "units", folder / "units.csv")
+    installation.run("import", "p", "labels", folder / "labels.csv")
+
+
+def expected_in(folder):
+    return json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+
+
+def test_ecosent_gives_its_reliability_and_every_methods_performance(installation, data):
+    folder = data / "ecosent"
+    expected = expected_in(folder)
+    begin(installation, folder)
+    installation.run("import", "p", "gold", folder / "gold_labels.csv")
+    installation.run("import", "p", "predictions", folder / "predictions.csv")
+
+    ordinal = installation.json("agreement", "p")
+    nominal = installation.json("agreement", "p", "--level", "nominal")
+    comparison = installation.json("compare", "p")
+
+    assert (round(nominal["alpha"]["value"], 4), round(ordinal["alpha"]["value"], 4)) == (
+        0.6563,
+        0.8137,
+    )
+    assert [ordinal[n] for n in ("n_labels", "n_units", "n_coders")] == [835, 280, 25]
+    assert comparison["categories"] == ["-1", "0", "1"]
+    assert comparison["methods"].keys() == expected["predictions"].keys()
+    for name, known in expected["predictions"].items():
+        found = comparison["methods"][name]
+        assert (found["n"], found["confusion"]) == (known["n"], known["confusion"])
+        assert [found[key]["value"] for key in ("accuracy", "macro_f1", "kappa", "alpha")] == (
+            pytest.approx(
+                [known[key] for key in ("accuracy", "macro_f1", "cohen_kappa", "alpha_ordinal")],
+                abs=SIX_DECIMALS,
+            )
+        )
+    assert len(installation.json("errors", "p", "cnn")) == 284 - (59 + 83 + 46)
+
+
+def test_a_sparse_crowd_in_six_languages_gives_its_reliability(installation, data):
+    folder = data / "benoit_coal_debate"
+    known = expected_in(folder)["labels"]
+    begin(installation, folder)
+
+    report = installation.json("agreement", "p")
+
+    assert installation.json("corpus", "p")["imports"][0]["n_documents"] == 216
+    assert (report["n_labels"], report["n_coders"]) == (known["labels"], known["coders"])
+    assert (report["alpha"]["value"], report["alpha_nominal"]["value"]) == pytest.approx(
+        (known["alpha_ordinal"], known["alpha_nominal"]), abs=SIX_DECIMALS
+    )
+
+
+def test_the_majority_vote_on_crowd_labels_leaves_the_known_ties(installation, data):
+    folder = data / "truth_inference" / "rte"
+    begin(installation, folder, "questions: [{code: entails, categories: [0, 1]}]")
+    installation.run("import", "p", "predictions", folder / "gold_labels.csv", "--name", "experts")
+
+    release = installation.json("gold", "p")["questions"]["entails"]
+    experts = installation.json("compare", "p")["methods"]["experts"]
+
+    assert (release["n_gold"], release["n_unresolved"]) == (735, 65)
+    assert experts["accuracy"]["value"] == pytest.approx(685 / 735)
+    assert experts["accuracy_with_ties"]["value"] == pytest.approx(0.896875)
+
+
+def test_long_speeches_split_into_the_known_paragraphs(installation, data):
+    installation.run("create", "p")
+
+    file = data / "us_speeches" / "speeches.csv.gz"
+    message = installation.run("import", "p", "units", file, "--split", "paragraphs")
+
+    assert "15,875 units in 126 documents" in message
