@@ -1,4 +1,4 @@
-"""The real program on a data folder of its own, for tests and benchmarks that run it from outside."""
+"""The real program on a data folder of its own, for tests and benchmarks to run from outside."""
 
 import json
 import os
@@ -79,8 +79,8 @@ class Installation:
         return self.python(
             "from annotate.projects import accounts, queries, services\n"
             f"for name in {list(names)!r}:\n"
-            f"    project = queries.get_project({project!r})\n"
-            f"    made = services.invite(project=project, username=name, roles=[{role!r}], by=None)\n"
+            f"    p = queries.get_project({project!r})\n"
+            f"    made = services.invite(project=p, username=name, roles=[{role!r}], by=None)\n"
             "    print(accounts.issue_token(made.member.user))"
         ).split()
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
@@ -51,7 +52,10 @@ def integer_columns(query: "QuerySet[Any, Any]", *columns: str) -> "list[Integer
     """
     import numpy as np
 
-    inner, params = query.order_by().values(*columns).query.sql_with_params()
+    try:
+        inner, params = query.order_by().values(*columns).query.sql_with_params()
+    except EmptyResultSet:
+        return [np.zeros(0, dtype=np.int64) for _ in columns]
     joined = ", ".join(f'group_concat("{column}")' for column in columns)
     [texts] = rows(f"SELECT {joined} FROM ({inner}) AS chosen", *params)
     return [np.fromstring(text or "", dtype=np.int64, sep=",") for text in texts]

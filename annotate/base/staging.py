@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self, TypeVar
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models, transaction
 from filelock import BaseFileLock, FileLock
@@ -74,16 +75,18 @@ def named_lock(name: str) -> BaseFileLock:
 
 
 @contextmanager
-def staging(project_id: int, *parents: type[Staged]) -> Iterator[None]:
+def staging(project_id: int) -> Iterator[None]:
     """One bulk write a project at a time. What is not published by the end is deleted.
 
     So is what a crash left behind: under the lock, nobody else can be writing it.
     """
 
     def sweep() -> None:
-        for model in parents:
-            for parent in model.with_staged.filter(ready=False, **{"project": project_id}):
-                parent.discard()
+        # Later features first, since their rows point at those of earlier ones.
+        for model in reversed(apps.get_models()):
+            if issubclass(model, Staged):
+                for parent in model.with_staged.filter(ready=False, **{"project": project_id}):
+                    parent.discard()
 
     with named_lock(f"project-{project_id}"):
         sweep()

@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from decimal import Decimal, InvalidOperation
+from itertools import product
 
 from annotate.codebook.models import Category, Question
 
@@ -40,13 +41,14 @@ class CategoryMatcher:
         self.question = question
         self._categories = list(question.categories.all())
         self._found: dict[str, Category | None] = {}
-        self._indexes: list[dict[Hashable, list[Category]]] = []
-        for field, normalise in _WAYS:
+        self._indexes: list[tuple[Callable[[str], Hashable], dict[Hashable, list[Category]]]] = []
+        for archived, (field, normalise) in product((False, True), _WAYS):
             index = defaultdict(list)
             for category in self._categories:
-                index[normalise(getattr(category, field))].append(category)
+                if category.archived == archived:
+                    index[normalise(getattr(category, field))].append(category)
             index.pop(None, None)
-            self._indexes.append(index)
+            self._indexes.append((normalise, index))
 
     @property
     def codes(self) -> list[str]:
@@ -58,7 +60,7 @@ class CategoryMatcher:
         return self._found[cell]
 
     def _search(self, cell: str) -> Category | None:
-        for (_, normalise), index in zip(_WAYS, self._indexes, strict=True):
+        for normalise, index in self._indexes:
             if matches := index.get(normalise(cell)):
                 return matches[0] if len(matches) == 1 else None
         return None

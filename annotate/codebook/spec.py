@@ -58,7 +58,8 @@ class Codebook:
     @classmethod
     def from_file(cls, file: IO[bytes]) -> Self:
         name = Path(file.name).name
-        data = read_yaml(decode(file.read(), name), name)
+        text, _ = decode(file.read(), name)
+        data = read_yaml(text, name)
         try:
             return cls.from_data(data)
         except Refusal as refusal:

@@ -30,7 +30,7 @@ def import_labels(
     answers = read_answers(project, table, options, source_role="coder")
     rows = answers.rows
     content = digest(sorted((r.unit_id, r.source.casefold(), r.category_id) for r in rows))
-    with staging(project.pk, Round):
+    with staging(project.pk):
         if same := project.rounds.filter(digest=content).first():
             return f"These labels are already the round {quoted(same.name)}. Nothing was changed."
         name = checked_name(options.name or _name_after(project, table), of="round")

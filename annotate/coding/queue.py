@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotate.base import sql
-from annotate.coding import blind
+from annotate.coding import shown
 from annotate.coding.models import Assignment, Round, Seat
 from annotate.projects.models import Member
 
@@ -21,6 +21,7 @@ LEASE = timedelta(minutes=30)
 CLOSED = "This round is closed."
 COMPLETE = "Every unit in this round has all of its labels."
 OTHERS_NEEDED = "You have coded every unit that you can. The rest need labels from other coders."
+UNBLINDED = "You have seen others' labels for this round, so its other units go to blind coders."
 OTHERS_HOLD = (
     "Other coders hold the remaining units. Any that they leave for 30 minutes are offered again."
 )
@@ -85,12 +86,13 @@ def top_up(round: Round, coder: Member, standing: Standing) -> dict[str, Any]:
     """Renew the coder's lease, fill their hand, and say what they hold. Needs a transaction."""
     now, remaining = timezone.now(), round.n_assignments - standing.n_done_by_all
     held, reason = [], CLOSED
-    if round.is_open:
-        held = _held(round, coder)
+    if round.is_open and standing.unblinded:
+        held, reason = _held(round, coder), UNBLINDED
+    elif round.is_open:
+        held, reason = _held(round, coder), COMPLETE
         wanted = min(MAX_HELD, max(1, remaining // standing.n_coders)) - len(held)
         if wanted > 0:
             held += _claim_free(round, coder, standing, wanted)
-        reason = COMPLETE
         if not held and remaining:
             held, reason = _retake_expired(round, coder, wanted, now)
     sql.execute(
@@ -102,7 +104,7 @@ def top_up(round: Round, coder: Member, standing: Standing) -> dict[str, Any]:
     )
     share = min(round.n_units, -(-round.n_assignments // standing.n_coders))
     return {
-        "assignments": blind.units_to_code(round, held),
+        "assignments": shown.units_to_code(round, held),
         "reason": None if held else reason,
         "progress": {"done": standing.n_done, "share": max(share, standing.n_done + len(held))},
     }
@@ -146,7 +148,8 @@ def _retake_expired(
     held_by_others = sql.rows(
         f"""
         SELECT a.id, a.unit_id, a.slot, a.position,
-               seat.lease_expires_at < %s OR m.archived_at IS NOT NULL
+               seat.lease_expires_at < %s OR seat.unblinded_at IS NOT NULL
+               OR m.archived_at IS NOT NULL
         FROM coding_assignment a
         JOIN coding_seat seat ON seat.round_id = a.round_id AND seat.coder_id = a.coder_id
         JOIN projects_member m ON m.id = a.coder_id

@@ -37,7 +37,7 @@ class RoundLabels:
 
 
 def for_reliability(question: Question, rounds: Sequence[Round]) -> RoundLabels:
-    """Blind answers only. Across rounds, a coder's first answer on a unit."""
+    """Blind answers only. Across rounds, a coder's answer in the earliest."""
     return _load(question, rounds, "for_reliability", first_wins=True)
 
 
@@ -48,11 +48,11 @@ def for_gold(question: Question, rounds: Sequence[Round]) -> RoundLabels:
 
 def _load(question: Question, rounds: Sequence[Round], flag: str, first_wins: bool) -> RoundLabels:
     labels = Label.objects.filter(round__in=rounds, question=question, **{flag: True})
-    arrival, unit, coder, category = sql.integer_columns(
-        labels, "id", "unit_id", "coder_id", "category_id"
+    round, unit, coder, category = sql.integer_columns(
+        labels, "round_id", "unit_id", "coder_id", "category_id"
     )
-    if len(rounds) > 1 and len(arrival):
-        order = np.argsort(arrival if first_wins else -arrival)
+    if len(rounds) > 1 and len(round):
+        order = np.argsort(round if first_wins else -round)
         _, first = np.unique((unit * (coder.max() + 1) + coder)[order], return_index=True)
         unit, coder, category = (column[order[first]] for column in (unit, coder, category))
     names = member_names(question.project)

@@ -45,7 +45,7 @@ def open_round(
         raise Refusal("Either use an earlier sample, or give a size, seed or filter: not both.")
     version, columns = codebook.require_version(project), corpus.columns(project)
     shown = [corpus.get_column(columns, column) for column in show]
-    with staging(project.pk, Round):
+    with staging(project.pk):
         require_unused_name(project, name)
         sample = sample or draw_sample(
             project=project,

@@ -35,7 +35,8 @@ def submit(
         assignment = _own_assignment(user, assignment_id)
         round, coder = assignment.round, assignment.coder
         assert coder is not None
-        access.require(coder, access.Right.CODE)
+        if not access.has(coder, access.Right.CODE):
+            raise NotFound("You are no longer a coder in this project.")
         chosen = _checked(answers, round.version)
         standing = queue.standing_of(round, coder)
         if not _is_retry(assignment, key, chosen):
@@ -48,7 +49,7 @@ def _own_assignment(user: User, pk: int) -> Assignment:
         "round__version__content"
     )
     try:
-        return own.get(pk=pk, coder__user=user, coder__archived_at=None)
+        return own.get(pk=pk, coder__user=user, round__file_name="")
     except Assignment.DoesNotExist:
         raise NotFound("This unit is not assigned to you.") from None
 

@@ -7,7 +7,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotate.base.pages import refusal_as_message, refusal_in
 from annotate.codebook.queries import latest_version
-from annotate.coding import blind, queries, rounds
+from annotate.coding import blind, queries, rounds, shown
 from annotate.coding.forms import RoundForm
 from annotate.coding.workload import workload
 from annotate.corpus.filters import UnitFilter, filter_fields
@@ -63,8 +63,8 @@ def screen(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     context = {
         "round": round,
         "codebook": round.version.codebook,
-        "history": blind.own_history(round, member),
-        "unblinded": round.seats.filter(coder=member, unblinded_at__isnull=False).exists(),
+        "history": shown.own_history(round, member),
+        "unblinded": blind.is_unblinded(round, member),
     }
     return render(request, "coding/screen.html", context)
 

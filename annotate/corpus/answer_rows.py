@@ -13,6 +13,8 @@ from annotate.corpus import queries
 from annotate.files.tables import Table, folded
 from annotate.projects.models import Project
 
+_LABEL_ROLE = {"coder": "label", "method": "prediction", None: "gold"}
+
 
 @dataclass(frozen=True)
 class AnswerOptions:
@@ -26,7 +28,7 @@ class AnswerOptions:
     keep_unknown: bool = False
 
     def guessed_for(self, table: Table, source_role: str | None) -> "AnswerOptions":
-        label = self.label or table.guess("label")
+        label = self.label or table.guess(_LABEL_ROLE[source_role])
         if label is None and self.question:
             label = next((c for c in table.header if folded(c) == folded(self.question)), None)
         source = self.source
@@ -49,14 +51,14 @@ class Answers:
     rows: list[AnswerRow] = field(default_factory=list)
     n_repeated: int = 0
     n_empty: int = 0
-    n_other_questions: int = 0
+    n_unwanted: int = 0
 
     @property
     def skipped(self) -> str:
         reasons = {
             "that repeated another": self.n_repeated,
             "without a label": self.n_empty,
-            "about other questions": self.n_other_questions,
+            "of other questions or rounds": self.n_unwanted,
         }
         return "".join(f" Skipped {counted(n, 'row')} {why}." for why, n in reasons.items() if n)
 
@@ -72,18 +74,39 @@ def read_answers(
         needed[source_role] = options.source
     for role, column in needed.items():
         if not column:
+            rivals = table.candidates(_LABEL_ROLE[source_role] if role == "label" else role)
+            cause = (
+                f"has several columns that could hold the {role}: {listed(rivals)}"
+                if rivals
+                else f"has no column {quoted(role)}, only {listed(table.header)}"
+            )
             raise Refusal(
-                f"{table.name} has no column {quoted(role)}. Its columns are: "
-                f"{listed(table.header)}. Rename one, or say which holds the {role}."
+                f"{table.name} {cause}. It needs one row a label. If it has that, say which column it is (--{role} COLUMN)."
             )
     table.require_distinct(needed.values())
     reader = _Reader(project, table, options, is_method=is_method)
     sources = reader.sources(options.source if source_role in needed else None)
-    answers = reader.read(sources)
+    answers = reader.read(
+        sources, _in_round(table, options.name if source_role == "coder" else None)
+    )
     table.refuse_if_any(reader.problems())
     if not answers.rows:
         raise Refusal(f"{table.name} has no labels to import.{answers.skipped}")
     return answers
+
+
+def _in_round(table: Table, name: str | None) -> list[bool]:
+    """Which rows of labels are of the named round. A file of several is never pooled into one."""
+    column = None if name is None else table.guess("round")
+    rounds = table.cells(column) if column else []
+    if len(set(rounds)) <= 1:
+        return [True] * len(table.rows)
+    if name not in rounds:
+        raise Refusal(
+            f"{table.name} holds several rounds: {listed(dict.fromkeys(rounds))}. Import them one "
+            "at a time, by giving one of these as the name of the round."
+        )
+    return [round == name for round in rounds]
 
 
 class _Reader:
@@ -113,7 +136,7 @@ class _Reader:
                 self._fault(row, column, f"a name needs 1 to {MAX_NAME_LENGTH} characters")
         return names
 
-    def read(self, sources: list[str]) -> Answers:
+    def read(self, sources: list[str], wanted: list[bool]) -> Answers:
         answers = Answers()
         first: dict[tuple[int, str, int], tuple[int, AnswerRow]] = {}
         columns = zip(
@@ -125,8 +148,8 @@ class _Reader:
             strict=True,
         )
         for row, (unit_id, source, matcher, cell, score) in enumerate(columns):
-            if matcher is None:
-                answers.n_other_questions += 1
+            if matcher is None or not wanted[row]:
+                answers.n_unwanted += 1
             elif not cell and not self.is_method:
                 answers.n_empty += 1
             elif unit_id is not None:
@@ -149,7 +172,7 @@ class _Reader:
         if cell and not (self.is_method and self.options.keep_unknown):
             cause = f"{quoted(cell)} is not one of the categories {listed(matcher.codes)}"
             if self.is_method:
-                cause += ". Correct it, or keep unknown labels as unusable answers"
+                cause += ". Correct it, or choose to keep unknown labels"
             self._fault(row, self.label_column, cause)
         return None
 

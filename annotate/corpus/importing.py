@@ -35,7 +35,7 @@ def import_units(
 ) -> str:
     """Add what is new, skip what is already there, and say what became of every row."""
     plan = plan_units(table, options)
-    with staging(project.pk, Batch):
+    with staging(project.pk):
         _require_same_cut(project, plan.options.split)
         columns = _columns_for(project, plan)
         keys = {name: column.key for name, column in columns.items()}

@@ -9,6 +9,7 @@ from annotate.base.errors import Refusal
 from annotate.base.wording import quoted
 from annotate.corpus.cutting import cut_text
 from annotate.corpus.models import Cut
+from annotate.files.layout import header_words
 from annotate.files.tables import Table
 
 MAX_TEXT_LENGTH = 2_000_000
@@ -69,6 +70,11 @@ def plan_units(table: Table, options: UnitOptions) -> Plan:
         raise Refusal(f"Texts split into sentences or paragraphs, not {quoted(options.split)}.")
     if options.split and options.document:
         raise Refusal("Either split each row into units, or group rows into documents: not both.")
+    if len((options.text or "").split()) > 3 and not header_words(table.header):
+        raise Refusal(
+            f"{table.name} starts with {quoted(options.text)}, which looks like a text. "
+            "Add a first row that names the columns, such as id and text."
+        )
     table.require_distinct([options.id, options.text, options.document])
     roles = [options.id, options.text, options.document]
     positions = _given_positions(table, options)

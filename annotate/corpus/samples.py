@@ -33,7 +33,7 @@ def draw_sample(
 ) -> Sample:
     """A simple random sample of the frame's included units; without a size, all of them."""
     name = checked_name(name, of="sample")
-    with staging(project.pk, Sample):
+    with staging(project.pk):
         if project.samples.filter(name=name).exists():
             raise Conflict(f"There is already a sample called {quoted(name)}.")
         seed = next_seed(project) if seed is None else seed

@@ -7,18 +7,25 @@ from dataclasses import dataclass
 from annotate.base.errors import Refusal, refuse_if_any
 from annotate.base.wording import listed, quoted
 
-# What each column that an import needs is commonly called, the likeliest name first.
-ALIASES: Mapping[str, Sequence[str]] = {
-    "id": ("id", "unit", "unit id", "uid", "sentence id", "text id", "speech id", "doc id", "key"),
-    "text": ("text",),
-    "document": ("document",),
-    "position": ("position",),
-    "unit": ("unit", "unit id", "id", "uid", "item", "item id", "sentence id", "text id"),
-    "coder": ("coder", "coder id", "annotator", "rater", "worker", "worker id"),
-    "label": ("label", "gold", "gold label", "prediction", "category", "code", "answer", "value"),
-    "method": ("method", "model", "system"),
-    "score": ("score",),
-    "question": ("question",),
+_OTHER_IDS = ("unit id", "uid", "item", "item id", "sentence id", "text id")
+_OTHER_LABELS = ("category", "code", "answer", "value")
+
+# What a column is commonly called, in groups from the surest names to the loosest. Two columns
+# from one group are a doubt: beside "prediction", a column "label" may well hold the gold.
+ALIASES: Mapping[str, Sequence[Sequence[str]]] = {
+    "id": [["id"], ["unit", *_OTHER_IDS]],
+    "text": [["text"]],
+    "document": [["document"]],
+    "position": [["position"]],
+    "unit": [["unit"], ["id", *_OTHER_IDS]],
+    "coder": [["coder"], ["coder id", "annotator", "rater", "worker", "worker id"]],
+    "method": [["method"], ["model", "system"]],
+    "label": [["label"], _OTHER_LABELS],
+    "gold": [["label", "gold", "gold label"], _OTHER_LABELS],
+    "prediction": [["label", "prediction", "predicted", "pred"], _OTHER_LABELS],
+    "score": [["score"]],
+    "question": [["question"]],
+    "round": [["round"]],
 }
 
 
@@ -33,11 +40,16 @@ class Table:
     header: list[str]
     rows: list[list[str]]  # each as long as the header
     row_numbers: list[int]  # as a spreadsheet would show them
+    notes: Sequence[str] = ()  # what the reader decided, for the user to check
+
+    def candidates(self, role: str) -> list[str]:
+        """The columns whose names say most surely that they play this role."""
+        by_group = ([c for c in self.header if folded(c) in group] for group in ALIASES[role])
+        return next(filter(None, by_group), [])
 
     def guess(self, role: str) -> str | None:
-        """The column whose name says that it plays this role."""
-        by_name = {folded(name): name for name in reversed(self.header)}
-        return next((by_name[alias] for alias in ALIASES[role] if alias in by_name), None)
+        candidates = self.candidates(role)
+        return candidates[0] if len(candidates) == 1 else None
 
     def find(self, name: str) -> int:
         if name in self.header:

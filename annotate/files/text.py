@@ -10,14 +10,17 @@ MAX_YAML_CHARACTERS = 5_000_000
 MAX_NESTING = 32
 
 
-def decode(content: bytes, name: str) -> str:
+def decode(content: bytes, name: str) -> tuple[str, str]:
+    """The text, and the encoding that it was found to have."""
     import chardet
 
-    guess = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True)
-    if guess["encoding"] is None:
+    encoding = chardet.detect(
+        content, max_bytes=len(content) or 1, prefer_superset=True, compat_names=False
+    )["encoding"]
+    if encoding is None:
         raise Refusal(f"{name} is not a text file.")
     try:
-        return content.decode(guess["encoding"])
+        return content.decode(encoding), encoding
     except UnicodeError as error:
         raise Refusal(f"{name} is damaged or mixes encodings. Save it again as UTF-8.") from error
 

@@ -47,7 +47,7 @@ def freeze(
     rows = [row for q in asked for row in _by_majority(ratings.for_gold(q, rounds), min_votes)]
     if not rows:
         raise Refusal("There are no labels yet to make gold from.")
-    with staging(project.pk, Release):
+    with staging(project.pk):
         return _release(project, rows, rounds, by, progress, rule=rule, min_votes=min_votes)
 
 
@@ -64,7 +64,7 @@ def import_gold(
         _Row(row.question_id, row.unit_id, row.category_id, Decision.IMPORTED.value, "[]")
         for row in answers.rows
     )
-    with staging(project.pk, Release):
+    with staging(project.pk):
         if same := project.releases.filter(digest=digest(rows)).first():
             return f"These labels are already gold release {same.number}. Nothing was changed."
         release = _release(

@@ -31,7 +31,7 @@ def split_entries(pasted: str) -> list[str]:
 
 def read_word_lists(path: Path, category: str | None) -> dict[str, list[str]]:
     """YAML with a list under each category or, given its `category`, one plain list."""
-    text = decode(path.read_bytes(), path.name)
+    text, _ = decode(path.read_bytes(), path.name)
     if category:
         return {category: split_entries(text)}
     data = read_yaml(text, path.name)
@@ -88,7 +88,9 @@ def run_dictionary(
         revised = last is None or last.settings != settings
         run = NewRun(matcher.question, name, Run.Kind.DICTIONARY, settings, rows, revised)
         store_runs(project, [run], by, part_of(progress, total, 2 * total))
-    message = f"Ran {quoted(name)} on {counted(total, 'unit')}."
+    no_hits = json.dumps({category.code: 0 for category in lists})
+    matched = sum(row.scores != no_hits for row in rows)
+    message = f"Ran {quoted(name)} on {counted(total, 'unit')}, of which {matched:,} had a match."
     if unanswered := sum(row.category_id is None for row in rows):
         message += f" With no match or a tie, and so without an answer: {unanswered:,}."
     return message

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
+from annotate.base.errors import Conflict
 from annotate.base.staging import Progress, no_progress, staging
-from annotate.base.wording import counted, listed
+from annotate.base.wording import counted, listed, quoted
 from annotate.corpus.answer_rows import AnswerOptions, AnswerRow, read_answers
 from annotate.files.tables import Table
 from annotate.methods import queries
@@ -35,15 +36,25 @@ def import_predictions(
             (r.method.question_id, r.method.name): r for r in queries.current_runs(project)
         }
         for (question_id, name), rows in given.items():
-            earlier = _stored_rows(last_runs.get((question_id, name)))
-            differs = any(earlier.get(unit, row) != row for unit, row in rows.items())
+            last = last_runs.get((question_id, name))
+            earlier = _stored_rows(last)
+            differs = any(
+                _answer(earlier.get(unit, row)) != _answer(row) for unit, row in rows.items()
+            )
             if not differs and rows.keys() <= earlier.keys():
                 unchanged.append(name)
                 continue
+            if last and last.kind != Run.Kind.IMPORTED:
+                raise Conflict(f"{quoted(name)} is a word list here. Import under another name.")
+            if differs and (left_out := len(earlier.keys() - rows.keys())):
+                raise Conflict(
+                    f"{table.name} changes some predictions of {quoted(name)} and leaves out "
+                    f"{left_out:,} others. Import a file with all of them, or use another name."
+                )
             if differs:
                 replaced.append(name)
             added += rows.values()
-            whole = sorted((rows if differs else earlier | rows).values())
+            whole = sorted((earlier | rows).values())
             settings = {"file": table.name}
             new.append(
                 NewRun(questions[question_id], name, Run.Kind.IMPORTED, settings, whole, differs)
@@ -66,6 +77,10 @@ def _prediction(answer: AnswerRow) -> PredictionRow:
         return PredictionRow(answer.unit_id, answer.category_id, Status.OK.value, answer.score)
     status = Status.UNPARSABLE if answer.cell else Status.EMPTY
     return PredictionRow(answer.unit_id, None, status.value, answer.score, raw=answer.cell)
+
+
+def _answer(row: PredictionRow) -> tuple[int | None, float | None]:
+    return row.category_id, row.score
 
 
 def _stored_rows(run: Run | None) -> dict[int, PredictionRow]:

@@ -48,7 +48,7 @@ def store_runs(
 ) -> None:
     """All of them appear at once, or none does."""
     total, done, runs = sum(len(run.rows) for run in new), 0, []
-    with staging(project.pk, Run):
+    with staging(project.pk):
         for run in new:
             method, _ = Method.objects.get_or_create(
                 question=run.question, name=checked_method_name(run.name)

@@ -37,5 +37,10 @@ def dictionary(request: HttpRequest, member: Member) -> HttpResponse:
             retry_page=request.get_full_path(),
         )
         return redirect("job", project.slug, job.pk)
-    context = {"form": form, "question": question, "questions": codebook.questions(project)}
+    context = {
+        "form": form,
+        "edited": edited,
+        "question": question,
+        "questions": codebook.questions(project),
+    }
     return render(request, "methods/dictionary.html", context)

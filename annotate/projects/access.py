@@ -59,5 +59,5 @@ def may_set_password(issuer: User | None, of: User) -> bool:
     led = Project.objects.filter(
         members__user=issuer, members__is_lead=True, members__archived_at=None
     )
-    elsewhere = of.memberships.filter(archived_at=None).exclude(project__in=led)
+    elsewhere = of.memberships.exclude(project__in=led)
     return not may_create_projects(of) and not elsewhere.exists()

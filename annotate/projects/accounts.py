@@ -103,6 +103,8 @@ def use_link(link: Link, *, username: str = "", password: str = "") -> User:
         raise Conflict("This link has just been used.")
     user = link.user or create_user(username, is_operator=True)
     if link.purpose != Link.Purpose.SIGN_IN:
+        if user.has_usable_password():  # whoever had the old one could have made tokens
+            revoke_tokens(user)
         set_password(user, password)
     return user
 

@@ -15,7 +15,7 @@ class RolesInput(serializers.Serializer[Any]):
 
 class InvitationInput(RolesInput):
     username = serializers.CharField()
-    has_account = serializers.BooleanField(default=False)
+    same_person = serializers.BooleanField(default=False)
 
 
 class Team(ProjectAPI):

@@ -50,6 +50,7 @@ class InviteForm(forms.Form):
         max_length=100, help_text="They sign in with it, and tables show it."
     )
     role = forms.ChoiceField(choices=ROLE_CHOICES, initial=Role.CODER, widget=forms.RadioSelect)
-    has_account = forms.BooleanField(
-        label="This person already has an account on this server", required=False
+    same_person = forms.BooleanField(
+        label="This is the same person as an existing account or imported coder of that name",
+        required=False,
     )

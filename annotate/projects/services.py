@@ -67,23 +67,23 @@ def invite(
     project: Project,
     username: str,
     roles: Collection[str],
-    has_account: bool = False,
+    same_person: bool = False,
     by: User | None,
 ) -> Invitation:
     """Make a member, or give an existing one a new link.
 
-    A lead must confirm with `has_account` that they mean an account from outside the project:
-    otherwise inviting a new Anna would let in somebody else's Anna.
+    A lead must confirm with `same_person` that they mean an existing account or an imported
+    coder: otherwise inviting a new Anna would let in somebody else's Anna.
     """
     user = accounts.find_user(username)
-    if user and by and not project.members.filter(user=user).exists():
-        if not has_account:
-            raise Conflict(
-                f"Somebody on this server is already called {quoted(user.username)}. Choose "
-                "another username, or confirm that you mean the person who has that account."
-            )
-        if not user.has_usable_password() and not access.may_set_password(by, of=user):
-            raise Conflict(f"{user.username} must first use the link from their other project.")
+    if by and not same_person and (user or project.members.filter(name__iexact=username.strip())):
+        where = "on this server" if user else "in the imported labels"
+        raise Conflict(
+            f"Somebody {where} is already called {quoted(username)}. Choose another "
+            "username, or confirm that you mean that same person."
+        )
+    if user and not user.has_usable_password() and not access.may_set_password(by, of=user):
+        raise Conflict(f"{user.username} must first use the link from their other project.")
     user = user or accounts.create_user(username)
     member = add_member(project=project, user=user, roles=roles, by=by)
     if not access.may_set_password(by, of=user):

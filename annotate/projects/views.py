@@ -53,7 +53,7 @@ def teammate(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     with refusal_as_message(request):
         if "link" in request.POST:
             invitation = services.invite(
-                project=project, username=name, roles=teammate.roles, by=by
+                project=project, username=name, roles=teammate.roles, same_person=True, by=by
             )
             return _team_page(request, member, InviteForm(), invitation)
         if "remove" in request.POST:

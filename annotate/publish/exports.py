@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 from django.db.models import Q
 from django.http import QueryDict, StreamingHttpResponse
@@ -65,12 +66,16 @@ def _units(scope: Scope) -> Export:
     units = corpus.units(scope.project).values_list(
         "key", "text", "document__key", "position", "excluded", "metadata"
     )
-    rows: Rows = (
-        (key, text, document, position, *(metadata.get(c.key) for c in columns), int(excluded))
-        for key, text, document, position, excluded, metadata in units.iterator()
-    )
-    header = ["id", "text", "document", "position", *(c.name for c in columns), "excluded"]
-    return Export(Sheet(header, rows))
+    header = ["id", "text", "document", "position", *(column.name for column in columns)]
+    if units.filter(excluded=True).exists():
+        header.append("excluded")
+
+    def rows() -> Rows:
+        for *own, excluded, metadata in units.iterator():
+            row: list[Any] = [*own, *(metadata.get(c.key) for c in columns), int(excluded)]
+            yield row[: len(header)]
+
+    return Export(Sheet(header, rows()))
 
 
 def _labels(scope: Scope) -> Export:

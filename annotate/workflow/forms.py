@@ -93,7 +93,7 @@ class ColumnsForm(forms.Form):
                     label="Name of the method, if there is no column", required=False
                 ),
                 "keep_unknown": forms.BooleanField(
-                    label="Keep labels that are no category, as answers that count as wrong",
+                    label="Keep unknown labels, as answers that count as wrong",
                     required=False,
                 ),
             }

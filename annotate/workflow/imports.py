@@ -61,13 +61,15 @@ def import_file(
     """Of `options`, those are used that this kind has and that are not None."""
     chosen = get_kind(kind)
     given = {field.name: options.get(field.name) for field in fields(chosen.options)}
-    return chosen.run(
+    table = read_table(path)
+    outcome = chosen.run(
         project=project,
-        table=read_table(path),
+        table=table,
         options=chosen.options(**{name: v for name, v in given.items() if v is not None}),
         by=by,
         progress=progress,
     )
+    return " ".join([outcome, *table.notes])
 
 
 def start_import(

@@ -15,7 +15,7 @@ from annotate.coding import rounds
 from annotate.coding.models import Round, Submission
 from annotate.corpus.filters import UnitFilter
 from annotate.corpus.models import Batch, FrameUnit, Sample, Unit
-from annotate.gold.models import GoldLabel, Release
+from annotate.gold.models import GoldLabel
 from annotate.methods.models import Prediction, Run
 from annotate.projects import audit
 from annotate.projects.models import Project, User
@@ -64,8 +64,8 @@ def set_excluded(*, project: Project, chosen: UnitFilter, excluded: bool, by: Us
 def remove_import(*, batch: Batch, by: User | None) -> str:
     """Delete an import's units, with the predictions, samples and unused rounds made on them."""
     project = batch.project
-    # Whatever is no longer ready is deleted at the end of staging, in this order.
-    with staging(project.pk, Release, Round, Sample, Run):
+    # Whatever is no longer ready is deleted at the end of staging.
+    with staging(project.pk):
         drawn_from = FrameUnit.objects.filter(unit__batch=batch).values("sample").distinct()
         samples = list(project.samples.filter(pk__in=drawn_from))
         its_rounds = project.rounds.filter(sample__in=samples)
@@ -76,8 +76,7 @@ def remove_import(*, batch: Batch, by: User | None) -> str:
             Batch.objects.filter(pk=batch.pk).update(ready=False)
             _forget_predictions(batch)
             audit.record(project, by, "import.removed", file=batch.file_name, units=batch.n_units)
-    with staging(project.pk, Batch):
-        return f"Removed the {counted(batch.n_units, 'unit')} of {batch.file_name}."
+    return f"Removed the {counted(batch.n_units, 'unit')} of {batch.file_name}."
 
 
 def _require_unlabelled(batch: Batch, its_rounds: list[Round]) -> None:

@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -47,6 +48,8 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     if access.has(member, Right.CODE):
         done = dict(member.seats.values_list("round", "n_done"))
         open_rounds = coding.rounds(project).filter(closed_at=None)
+        if newest := open_rounds.first():  # what its coders will be asked
+            context["version"] = newest.version
         context["open_rounds"] = [(round, done.get(round.pk, 0)) for round in open_rounds]
     if access.has(member, Right.SEE_GOLD):
         every = steps(project)
@@ -79,10 +82,15 @@ def preview(request: HttpRequest, member: Member, kind: str, token: str) -> Http
         messages.error(request, str(refusal))
         return redirect("upload", project.slug, kind)
     form = ColumnsForm(request.POST or None, project, chosen, table)
+    form.initial = {name: request.GET.get(name, form.initial.get(name)) for name in form.fields}
     is_update = "HX-Request" in request.headers
     if form.is_valid() and not is_update:
         job = imports.start_import(
-            member, chosen, token, form.cleaned_data, retry_page=request.path
+            member,
+            chosen,
+            token,
+            form.cleaned_data,
+            retry_page=f"{request.path}?{urlencode(form.cleaned_data)}",
         )
         return redirect("job", project.slug, job.pk)
     context: dict[str, Any] = {

@@ -74,6 +74,3 @@ class Tokens:
             np.repeat(piece_text, lengths[pieces]),
             len(by_text),
         )
-
-    def word_counts(self) -> Integers:
-        return np.bincount(self.text[self.is_word[self.ids]], minlength=self.n_texts)

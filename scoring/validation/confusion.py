@@ -90,14 +90,14 @@ def validate(
         )
         for at, (n, reason) in enumerate(_sizes_and_reasons(table))
     ]
-    accuracy, answered, baseline, macro_f1, kappa, alpha, *rest = figures
+    accuracy, answered, macro_f1, kappa, alpha, *rest = figures
     return Validation(
         n=len(truth),
         confusion=table[:, :size],
         failed=table[:, size],
         accuracy=accuracy,
         accuracy_answered=answered,
-        baseline=baseline,
+        baseline=_baseline(table.sum(axis=1), confidence, seed),
         macro_f1=macro_f1,
         kappa=kappa,
         alpha=alpha,
@@ -107,7 +107,7 @@ def validate(
 
 
 def _figures(cells: Cells, metric: Metric, used: ArrayLike) -> Statistic:
-    """Six overall figures, then precision, recall and F1 of each category."""
+    """Five overall figures, then precision, recall and F1 of each category."""
     size = len(metric.values)
     rows, columns = one_hot(cells.first, size), one_hot(cells.second, size)
     kappa = kappa_of_two(cells.first, cells.second, size)
@@ -121,7 +121,6 @@ def _figures(cells: Cells, metric: Metric, used: ArrayLike) -> Statistic:
             [
                 ratio(hits.sum(axis=1), support.sum(axis=1)),
                 ratio(hits.sum(axis=1), given.sum(axis=1)),
-                ratio(support.max(axis=1), support.sum(axis=1)),
                 ratio(np.nan_to_num(f1) @ in_macro, in_macro.sum()),
                 kappa(weights),
                 alpha(weights),
@@ -143,7 +142,6 @@ def _sizes_and_reasons(table: Integers) -> list[tuple[int, str]]:
         (n, _NO_UNITS),
         (answered, _NO_ANSWERS),
         (n, _NO_UNITS),
-        (n, _NO_UNITS),
         chance,
         chance,
         *((count, "The method never gave this category.") for count in given),
@@ -153,6 +151,19 @@ def _sizes_and_reasons(table: Integers) -> list[tuple[int, str]]:
             for count in support + given - table.diagonal()
         ),
     ]
+
+
+def _baseline(support: Integers, confidence: float | None, seed: int) -> Estimate:
+    """From the reference alone, so that it is the same beside every method."""
+    return intervals.bootstrap(
+        lambda weights: ratio(weights.max(axis=1), weights.sum(axis=1)),
+        support.astype(float),
+        np.full(len(support), 2 / len(support)),
+        n=int(support.sum()),
+        if_undefined=_NO_UNITS,
+        confidence=confidence,
+        seed=seed,
+    )
 
 
 def _with_ties(

@@ -16,7 +16,7 @@ export class Outbox extends EventTarget {
   trouble = null; // "offline" or "signed out"
   #unstored = new Map(); // what the storage would not take
   #sending = false;
-  #retryMs = FIRST_RETRY_MS;
+  #failures = 0;
   #timer;
 
   constructor(user) {
@@ -98,15 +98,16 @@ export class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     clearTimeout(this.#timer);
-    for (let item; (item = this.items().find(({ refused }) => !refused)); ) {
+    for (let waiting; (waiting = this.items().filter(({ refused }) => !refused)).length; ) {
+      const item = waiting[this.#failures % waiting.length]; // so that no one answer holds up the rest
       const { key, answers, revises, seconds } = item;
       const reply = await this.post(`/api/assignments/${item.unit.id}/submit/`, { key, answers, revises, seconds });
       if (!reply) {
-        this.#timer = setTimeout(() => this.send(), this.#retryMs);
-        this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+        const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+        this.#timer = setTimeout(() => this.send(), pause);
         break;
       }
-      this.#retryMs = FIRST_RETRY_MS;
+      this.#failures = 0;
       if (reply.status === 200) {
         this.remove(item);
         this.dispatchEvent(new CustomEvent("saved", { detail: { item, queue: reply.body } }));

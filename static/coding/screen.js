@@ -19,6 +19,7 @@ const questions = [...document.querySelectorAll(".question")].map((box) => ({
 const units = new Units(JSON.parse(byId("history").textContent));
 
 let draft = {}; // the answers so far for the unit on screen
+const drafts = new Map(); // of half-answered units, by id, while the coder looks back
 let active = 0; // the question that keys answer
 let shown = null;
 let shownAt = 0;
@@ -26,6 +27,7 @@ let queue = null; // the server's last reply
 let heardAt = 0;
 let activeAt = 0;
 let surplus = 0;
+let lastAnswer = "";
 const uncounted = new Set(); // first answers that the server's progress does not include yet
 
 function showUnit() {
@@ -33,7 +35,7 @@ function showUnit() {
   if (unit !== shown) {
     shown = unit;
     shownAt = performance.now();
-    draft = { ...unit?.answers };
+    draft = unit ? (drafts.get(unit.id) ?? { ...unit.answers }) : {};
     active = 0;
     byId("unit-text").textContent = unit?.text ?? "";
     byId("unit-before").textContent = unit?.before ?? "";
@@ -56,8 +58,6 @@ function showAnswers() {
   }
   byId("back").disabled = units.index === 0;
   byId("forward").disabled = units.index === units.frontier;
-  byId("save").hidden = questions.length === 1;
-  byId("save").disabled = !isComplete();
 }
 
 function showProgress() {
@@ -81,8 +81,13 @@ function choose(at, choice) {
   if (!units.current) return;
   const isCorrection = Boolean(units.current.answers);
   draft[questions[at].code] = choice.value;
-  if (isComplete() && (at === questions.length - 1 || !isCorrection)) return save();
-  focusQuestion(isCorrection ? at + 1 : questions.findIndex(({ code }) => !(code in draft)));
+  drafts.set(units.current.id, draft);
+  if (isComplete()) save();
+  // A correction is saved at once, but stays on screen while there are later questions.
+  if (isCorrection && at < questions.length - 1) focusQuestion(at + 1);
+  else if (isComplete()) move(Infinity);
+  else focusQuestion(questions.findIndex(({ code }) => !(code in draft)));
+  outbox.send();
 }
 
 function focusQuestion(at) {
@@ -92,22 +97,22 @@ function focusQuestion(at) {
 }
 
 function save() {
-  if (!units.current || !isComplete()) return;
   const { key: revises, answers: earlier, ...unit } = units.current;
   const seconds = Math.round(performance.now() - shownAt) / 1000;
-  const item = { key: newKey(), revises, answers: draft, seconds, unit, round, at: Date.now() };
+  const item = { key: newKey(), revises, answers: { ...draft }, seconds, unit, round, at: Date.now() };
   const names = questions.map(({ code, choices }) => choices.find(({ value }) => value === draft[code]).dataset.name);
-  byId("last-answer").textContent = `${earlier ? "Corrected to" : "Your last answer"}: ${names.join(", ")}`;
+  lastAnswer = `${earlier ? "Corrected to" : "Your last answer"}: ${names.join(", ")}`;
+  byId("last-answer").textContent = lastAnswer;
   if (!earlier) uncounted.add(item.key);
   outbox.put(item);
   units.record(item);
-  show();
-  outbox.send();
+  drafts.delete(unit.id);
 }
 
 function move(by) {
   units.move(by);
-  byId("last-answer").textContent = units.current?.answers ? "You answered this. Choose again to correct it." : "";
+  const hint = "You answered this. Choose again to correct it.";
+  byId("last-answer").textContent = units.current?.answers ? hint : lastAnswer;
   show();
 }
 
@@ -141,13 +146,12 @@ const COMMANDS = {
   ...(questions.length > 1 && {
     ArrowUp: () => focusQuestion(active - 1),
     ArrowDown: () => focusQuestion(active + 1),
-    Enter: save,
   }),
 };
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (byId("instructions").open || (event.key === "Enter" && event.target.matches("a, button"))) return;
+  if (byId("instructions").open) return;
   // The digit row is read by place, since AZERTY needs Shift for its digits.
   const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
   const choice = key.length === 1 && questions[active].choices[KEYS.indexOf(key)];
@@ -169,7 +173,6 @@ for (const [at, { choices }] of questions.entries()) {
 byId("back").onclick = COMMANDS.ArrowLeft;
 byId("forward").onclick = COMMANDS.ArrowRight;
 byId("help").onclick = COMMANDS["?"];
-byId("save").onclick = save;
 addEventListener("keydown", onKey);
 for (const type of ["keydown", "pointermove", "wheel"]) addEventListener(type, () => (activeAt = Date.now()));
 
@@ -179,7 +182,7 @@ outbox.addEventListener("saved", ({ detail }) => {
   receive(detail.queue);
 });
 for (const item of outbox.items()) if (item.round === round) units.record(item);
-show();
+move(Infinity);
 byId("reading").focus();
 askForWork();
 setInterval(keepInTouch, ASK_AGAIN_MS);

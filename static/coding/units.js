@@ -25,12 +25,12 @@ export class Units {
     const known = this.list.find(({ id }) => id === unit.id);
     if (known) Object.assign(known, { key, answers });
     else this.list.splice(this.frontier, 0, { ...unit, key, answers });
-    this.index = this.frontier;
   }
 
-  // Takes the server's list of what is held. The unit on screen stays: a key may be on its way down.
+  // Takes the server's list of what is held. The unit on screen never gives way to another,
+  // since a key may be on its way down.
   refill(held) {
-    const kept = this.list.filter((unit) => unit.answers || unit === this.current);
+    const kept = this.list.filter((unit) => unit.answers || (unit === this.current && held.length));
     const ids = new Set(kept.map(({ id }) => id));
     this.list = [...kept, ...held.filter(({ id }) => !ids.has(id))];
   }

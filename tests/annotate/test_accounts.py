@@ -50,9 +50,10 @@ def test_a_lead_cannot_take_over_an_account_of_another_project(study):
     other.join("rival", "lead")
     Client().post(invite(study, "dee").link, {"password": PASSWORD})
 
-    with pytest.raises(Conflict, match="already called"):
-        invite(other, "Dee", by="rival")
-    assert invite(other, "dee", by="rival", has_account=True).link is None
+    for project, lead in ((study, "lead"), (other, "rival")):
+        with pytest.raises(Conflict, match="already called"):
+            invite(project, "Dee", by=lead)
+    assert invite(other, "dee", by="rival", same_person=True).link is None
 
 
 def test_a_link_stops_working_when_its_user_joins_a_project_that_its_issuer_does_not_lead(study):
@@ -102,3 +103,20 @@ def test_the_team_page_says_where_links_work(study, settings, host, public_url, 
     assert says in page
     assert f'value="{start}/link/' in page
     assert ("only on this computer" in page) == (says == "only on this computer")
+
+
+def test_an_account_that_left_another_project_is_still_not_a_leads_to_reset(study):
+    other = Study("other")
+    other.join("rival", "lead")
+    Client().post(invite(study, "dee").link, {"password": PASSWORD})
+    study.command("team", "--remove", "dee")
+
+    assert invite(other, "dee", by="rival", same_person=True).link is None
+
+
+def test_a_namesake_of_an_imported_coder_needs_confirming(six):
+    six.add_labels(dee="neg")
+
+    with pytest.raises(Conflict, match="imported labels"):
+        invite(six, "Dee")
+    assert invite(six, "Dee", same_person=True).member.name == "dee"

@@ -117,3 +117,33 @@ def test_the_exported_matrix_has_a_column_a_coder(six):
         {"unit": "u1", "a": "neu", "b": None},
         {"unit": "u2", "a": None, "b": "pos"},
     ]
+
+
+def test_a_late_revision_in_an_earlier_round_is_still_the_first_answer(six):
+    six.open(k=1, name="first", size=1, seed=1)
+    six.open(k=1, name="second", size=1, seed=1)
+    [unit] = six.held("ann", "first")
+    six.submit("ann", unit, "pos")
+    six.code_all("ann", "neg", "second")
+
+    six.submit("ann", unit, "neu")
+
+    assert six.export("matrix", round=["first", "second"])[0]["ann"] == "neu"
+
+
+def test_a_file_of_several_rounds_is_imported_a_round_at_a_time(six):
+    file = "unit,coder,label,round\nu0,a,neg,pilot\nu0,b,neg,main\n"
+    with pytest.raises(Refusal, match="several rounds: pilot, main"):
+        six.load("labels", file)
+
+    six.load("labels", file, name="main")
+
+    assert [row["coder"] for row in six.export("labels")] == ["b"]
+
+
+def test_a_label_means_a_current_category_before_an_archived_one(six):
+    six.revise(TONE.replace("code: pos", "code: Pos"))
+
+    six.add_labels(a="pos", b="Pos")
+
+    assert [row["label"] for row in six.export("labels")] == ["Pos", "Pos"]

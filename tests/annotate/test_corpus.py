@@ -1,7 +1,8 @@
 import pytest
 
 from annotate.base.errors import Conflict, Refusal
-from annotate.corpus.models import Batch, Document, FrameUnit, Unit
+from annotate.coding.models import Round
+from annotate.corpus.models import Batch, Document, FrameUnit, Sample, Unit
 from annotate.workflow.services import remove_import
 from tests.annotate.study import csv_text
 
@@ -29,7 +30,6 @@ def test_split_units_remember_their_document_and_position(study, split, texts):
             "document": "s1",
             "position": n,
             "Speaker": "Ann",
-            "excluded": 0,
         }
         for n, text in enumerate(texts, start=1)
     ]
@@ -91,7 +91,9 @@ def test_a_half_written_import_is_invisible_and_is_cleared_away(study):
 
 
 def test_what_a_crash_left_behind_does_not_block_the_next_import(six):
-    Batch.objects.update(ready=False)
+    six.open(k=1)
+    for staged in (Batch, Sample, Round):
+        staged.objects.update(ready=False)
 
     six.add_units(6)
 
@@ -165,3 +167,8 @@ def test_an_import_in_use_cannot_be_removed(six, use, cause):
         remove_import(batch=six.project.batches.get(), by=None)
 
     assert len(found(six)) == 6
+
+
+def test_a_file_without_a_header_does_not_lose_its_first_text(study):
+    with pytest.raises(Refusal, match="names the columns"):
+        study.load("units", "This is the first one\nThis is the second\n")

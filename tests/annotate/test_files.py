@@ -13,7 +13,10 @@ from annotate.files import writing
 from annotate.files.reading import read_table
 
 HEADER = ["id", "text", "year"]
-ROWS = [["007", "Café, crème; “déjà vu” à Genève", "1990"], ["NA", 'Say "no"\nthen go', "1991"]]
+ROWS = [
+    ["007", "Nous avons déjà voté, à Genève; c’était l’été", "1990"],
+    ["NA", 'Say "no"\nthen go', "1991"],
+]
 
 
 def as_csv(rows, delimiter=",", lineterminator="\n"):
@@ -138,3 +141,39 @@ def test_no_cell_is_written_as_a_formula():
 def test_a_text_too_long_for_xlsx_is_refused_and_not_cut():
     with pytest.raises(Refusal, match="32,767"):
         writing.encode(writing.Sheet(["text"], [["x" * 40_000]]), "xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "header"),
+    [
+        (",text\n0,First\n1,Second\n", ["column 1", "text"]),
+        ('"","Rede"\n"1","First"\n"2","Second"\n', ["column 1", "Rede"]),
+        ("nr,Rede,\n1,First,x\n2,Second,y\n", ["nr", "Rede", "column 3"]),
+        ("sentence\nYes, indeed\nNo, never\n", ["sentence"]),
+    ],
+)
+def test_a_header_with_a_gap_is_not_taken_for_a_title(read, content, header):
+    table = read("a.csv", content)
+
+    assert (table.header, table.row_numbers) == (header, [2, 3])
+
+
+@pytest.mark.parametrize(
+    "texts", [['"It opens', "goes on", 'and closes."'], ['"Yes," he said.', "b"]]
+)
+def test_quotation_marks_in_an_unquoted_tab_file_are_text(read, texts):
+    table = read("a.tsv", "id\ttext\n" + "".join(f"{n}\t{t}\n" for n, t in enumerate(texts)))
+
+    assert table.cells("text") == texts
+
+
+def test_what_the_reader_decided_is_reported(read):
+    assert "cp1252" in read("a.csv", SAME_TABLE["windows.csv"]).notes[0]
+    assert read("a.xlsx", SAME_TABLE["untidy.xlsx"]).notes == [
+        "Only the sheet “Data” was read.",
+        "Row 4 was taken as the header; those above were skipped.",
+    ]
+    with pytest.raises(Refusal, match="several sheets"):
+        read(
+            "a.xlsx", as_xlsx(Data=[["nr", "Rede"], [1, "a"]], Key=[["code", "meaning"], [1, "b"]])
+        )

@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import pytest
 
+from annotate.coding import queue
 from annotate.coding.models import Submission
 from tests.installation import TONE
 
@@ -105,13 +106,28 @@ def test_a_lead_who_codes_is_warned_and_their_answers_then_freeze(six, unit):
     assert six.json("gold")["questions"]["tone"]["decisions"] == {"unanimous": 1, "single coder": 1}
 
 
-def test_a_lead_who_looked_before_coding_is_not_counted_as_blind(six, unit):
+def test_a_lead_who_looked_before_coding_takes_no_place_from_a_blind_coder(six, unit):
     six.submit("ann", unit)
     assert six.get("matrix").status_code == 200
 
-    six.submit("lead", six.held("lead")[0])
+    assert (six.held("lead"), six.queue("lead")["reason"]) == ([], queue.UNBLINDED)
+
+
+def test_held_work_is_not_blind_once_its_holder_has_read_the_closed_round(six, unit):
+    six.submit("ann", unit)
+    held = six.held("lead")[0]
+    six.command("round", "main", "--close")
+    assert six.get("matrix").status_code == 200
+
+    six.submit("lead", held)
 
     assert six.json("agreement")["n_labels"] == 1
+
+
+def test_an_imported_label_cannot_be_revised(six):
+    six.add_labels(ann="neg")
+
+    assert six.submit("ann", {"id": Submission.objects.get().assignment_id}).status_code == 404
 
 
 def test_a_coder_is_sent_the_text_its_neighbours_and_the_chosen_metadata_only(study):

@@ -92,8 +92,28 @@ def test_a_second_file_extends_a_method_unless_it_contradicts_it(six):
     six.add_answers("predictions", ". . neu", name="m")
     assert stored() == ["neg", "pos", "neu"]
 
-    assert "replace" in six.add_answers("predictions", "pos", name="m")
-    assert stored() == ["pos"]
+    with pytest.raises(Refusal, match="leaves out 2 others"):
+        six.add_answers("predictions", "pos", name="m")
+    assert "replace" in six.add_answers("predictions", "pos pos pos", name="m")
+    assert stored() == ["pos"] * 3
+
+
+def test_a_column_of_gold_is_never_imported_as_predictions(compared):
+    compared.load("predictions", "unit,method,gold,prediction\nu0,m,pos,neg\n")
+    assert compared.json("compare")["methods"]["m"]["accuracy"]["value"] == 0
+
+    with pytest.raises(Refusal, match="several columns that could hold the label"):
+        compared.load("predictions", "unit,method,label,prediction\nu0,n,pos,neg\n")
+    with pytest.raises(Refusal, match="could hold the unit: id, sentence_id"):
+        compared.load("gold", "id,sentence_id,label\nu0,u1,pos\n")
+
+
+def test_gold_in_which_nothing_was_decided_gives_undefined_figures(compared):
+    compared.command("gold", "--min-votes", 3)
+
+    assert compared.json("compare")["methods"]["llm/v1"]["accuracy"]["value"] is None
+    for route in ("results", "method", "errors"):
+        assert compared.get(route, method="llm/v1").status_code == 200
 
 
 @pytest.mark.parametrize(

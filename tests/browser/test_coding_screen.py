@@ -176,7 +176,7 @@ def test_several_questions_are_answered_in_turn_and_corrected_one_by_one(server,
 
     study.type("3")
     assert unit_text(study.page) == first
-    study.type("2", "ArrowLeft", "1", "Enter")
+    study.type("2", "ArrowLeft", "1", "ArrowRight")
 
     expect_saved(study.page)
     assert study.labels() == [("ann", "neg"), ("ann", "war")]

@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from scoring import NO_MATCH, TIED, Dictionary
-from scoring.text.tokens import Tokens
 from tests.scoring import cases
 
 
@@ -11,7 +10,10 @@ def test_counts_equal_the_reference_values(case):
     counts = Dictionary(case["dictionary"]).count(case["texts"])
 
     assert counts.to_dict("records") == case["expected"]["counts"]
-    assert Tokens.of(case["texts"]).word_counts().tolist() == case["expected"]["tokens"]
+    assert (
+        Dictionary({"any": ["*"]}).count(case["texts"])["any"].tolist()
+        == case["expected"]["tokens"]
+    )
 
 
 def test_a_phrase_does_not_run_from_one_text_into_the_next():

@@ -172,3 +172,19 @@ def test_the_server_says_so_when_its_port_or_its_data_is_in_use(installation):
     installation.start()
 
     assert "already running" in installation.attempt("serve", "--port", 0).stderr
+
+
+def test_an_answer_from_before_a_restore_never_lands_on_another_unit(project):
+    [token] = project.members("p", ["ann"], "coder")
+    project.run("backup", "backup")
+    ids = []
+    for seed in (1, 2):
+        project.run("restore", "backup")
+        project.run("round", "p", "later", "--coders-per-unit", 1, "--seed", seed)
+        project.start()
+        with project.client(token) as client:
+            queue = post(client, "/api/projects/p/rounds/later/next/")["assignments"]
+        ids.append({unit["id"] for unit in queue})
+        project.stop()
+
+    assert ids[0].isdisjoint(ids[1])

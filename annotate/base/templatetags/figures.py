@@ -1,6 +1,10 @@
 """Numbers in templates. Built in, so no template has to load it."""
 
+from datetime import datetime, timedelta
+
 from django import template
+from django.utils import timezone
+from django.utils.timesince import timesince
 
 from annotate.base import figures, wording
 
@@ -34,3 +38,9 @@ def shade(share: float | None) -> int:
 def pairs(mapping: dict[str, str]) -> list[tuple[str, str]]:
     """For users' own keys: `mapping.items` would give the value of a column called "items"."""
     return list(mapping.items())
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    is_recent = timezone.now() - moment < timedelta(minutes=1)
+    return "just now" if is_recent else f"{timesince(moment, depth=1)} ago"

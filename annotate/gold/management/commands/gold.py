@@ -37,7 +37,9 @@ class Command(ProjectCommand):
         for question in release.questions.all():
             summary = queries.summary(release, question)
             how = ", ".join(f"{n:,} {decision}" for decision, n in summary.by_decision.items())
-            self.stdout.write(f"{question.code}: {counted(summary.n_gold, 'gold label')} ({how})")
+            self.stdout.write(
+                f"{question.code}: {counted(summary.n_gold, 'gold label')}. All units: {how}."
+            )
             unresolved = queries.unresolved(release).filter(question=question)
             if keys := listed(unresolved.values_list("unit__key", flat=True), limit=50):
                 self.stdout.write(f"Unresolved: {keys}")

@@ -44,6 +44,10 @@ class Command(ProjectCommand):
                 for result in comparison.results
             ],
         )
+        if any(result.n_failed for result in comparison.results):
+            self.stdout.write(
+                "An unanswered unit counts as wrong, but is left out of kappa and alpha."
+            )
         if options["method"] or len(comparison.results) == 1:
             for result in comparison.results:
                 self._print_detail(comparison, result)

@@ -1,0 +1,1 @@
+"""Timings of the real program. `make benchmark` runs them."""

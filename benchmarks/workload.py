@@ -1,0 +1,73 @@
+"""The simulated study that every product is timed on, and the timers."""
+
+import random
+import statistics
+import time
+
+LABELS = ["neg", "neu", "pos"]
+N_CODERS, CODERS_PER_UNIT, N_METHODS = 20, 3, 5
+_SYLLABLES = [c + v for c in "bdfgklmnprstv" for v in "aeiou"]
+VOCABULARY = [a + b + c for a in _SYLLABLES for b in _SYLLABLES for c in ("", "n", "ter")]
+
+
+def units(n):
+    """80 words each, with word frequencies that fall off as in real text."""
+    dice = random.Random(1)
+    pool = dice.choices(VOCABULARY, [1 / rank for rank in range(1, len(VOCABULARY) + 1)], k=500_000)
+    return [
+        {
+            "id": f"u{at}",
+            "text": " ".join([f"u{at}", *dice.choices(pool, k=79)]),
+            "speaker": f"speaker {at % 200}",
+            "party": f"party {at % 7}",
+            "year": 1990 + at % 35,
+        }
+        for at in range(n)
+    ]
+
+
+def labels(n):
+    """(unit, coder, label) from simulated coders who know the answer four times in five."""
+    dice = random.Random(2)
+    return [
+        (f"u{at}", f"coder{coder}", noisy(at, dice))
+        for at in range(n)
+        for coder in dice.sample(range(N_CODERS), CODERS_PER_UNIT)
+    ]
+
+
+def noisy(unit_number, dice):
+    return LABELS[unit_number % 3] if dice.random() < 0.8 else dice.choice(LABELS)
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def median_seconds(work, times):
+    return statistics.median(seconds(work) for _ in range(times))
+
+
+_UNTIL_NEXT_TEXT = """selector => {
+  const text = () => document.querySelector(selector)?.textContent.trim();
+  const before = text();
+  window.timed = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
+    (function check() {
+      requestAnimationFrame(() => text() && text() !== before ? resolve(performance.now() - timeStamp) : check());
+    })();
+  }, { once: true, capture: true }));
+}"""
+
+
+def key_press_seconds(page, selector, times=40):
+    """The median time from a key going down to the first frame that has another text."""
+    page.wait_for_selector(selector)
+    found = []
+    for _ in range(times):
+        page.wait_for_timeout(400)
+        page.evaluate(_UNTIL_NEXT_TEXT, selector)
+        page.keyboard.press("1")
+        found.append(page.evaluate("window.timed") / 1000)
+    return statistics.median(found)
