@@ -108,10 +108,11 @@ def time_coding(app, tokens):
 
 def time_pages(app):
     with sync_playwright() as playwright:
-        page = people.launch(playwright).new_page()
+        page = people.launch(playwright).new_context().new_page()
         people.accept(page, app.run("invite", "p", "lena", "--role", "lead"))
-        page.goto(f"{app.url}/projects/p/rounds/main/code/")
-        yield "key press to next text", workload.key_press_seconds(page, "#unit-text")
+        screen = f"{app.url}/projects/p/rounds/main/code/"
+        yield "key press to next text", workload.key_press_seconds(page, screen, "#unit-text")
+        page = page.context.new_page()  # without the script that watches every frame
         for name, path in PAGES.items():
 
             def load(path=path):

@@ -1,5 +1,6 @@
 """The simulated study that every product is timed on, and the timers."""
 
+import json
 import random
 import statistics
 import time
@@ -50,24 +51,38 @@ def median_seconds(work, times):
     return statistics.median(seconds(work) for _ in range(times))
 
 
-_UNTIL_NEXT_TEXT = """selector => {
-  const text = () => document.querySelector(selector)?.textContent.trim();
-  const before = text();
-  window.timed = new Promise((resolve) => addEventListener("keydown", ({ timeStamp }) => {
-    (function check() {
-      requestAnimationFrame(() => text() && text() !== before ? resolve(performance.now() - timeStamp) : check());
-    })();
-  }, { once: true, capture: true }));
+# Kept in sessionStorage, since a peer may load a new page for the next text.
+_WATCH = """selector => {
+  const now = () => performance.timeOrigin + performance.now();
+  const text = () => {
+    const element = document.querySelector(selector);
+    return element?.checkVisibility({ visibilityProperty: true }) && element.textContent.trim();
+  };
+  addEventListener("keydown", (event) => {
+    sessionStorage.pressed = performance.timeOrigin + event.timeStamp;
+    sessionStorage.text = text();
+    delete sessionStorage.taken;
+  }, true);
+  (function watch() {
+    if (sessionStorage.text && text() && text() !== sessionStorage.text) {
+      delete sessionStorage.text;
+      // A timer set in a frame runs once that frame has been laid out and painted.
+      setTimeout(() => (sessionStorage.taken = now() - sessionStorage.pressed));
+    }
+    requestAnimationFrame(watch);
+  })();
 }"""
 
 
-def key_press_seconds(page, selector, times=40):
-    """The median time from a key going down to the first frame that has another text."""
-    page.wait_for_selector(selector)
-    found = []
+def key_press_seconds(page, url, selector, times=40):
+    """The median time from a key going down to the end of the first frame with another text."""
+    page.add_init_script(f"({_WATCH})({json.dumps(selector)})")
+    page.goto(url)
+    found, dice = [], random.Random(4)
     for _ in range(times):
-        page.wait_for_timeout(400)
-        page.evaluate(_UNTIL_NEXT_TEXT, selector)
+        page.wait_for_selector(selector)
+        page.wait_for_timeout(500 + dice.randrange(17))  # at any moment of a frame
         page.keyboard.press("1")
-        found.append(page.evaluate("window.timed") / 1000)
+        taken = page.wait_for_function("sessionStorage.taken", polling=50)
+        found.append(float(taken.json_value()) / 1000)
     return statistics.median(found)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.core.exceptions import EmptyResultSet
@@ -37,12 +37,12 @@ def timestamp(moment: datetime) -> Any:
 def insert(model: type[Model], fields: str, values: Sequence[Sequence[Any]]) -> None:
     """Insert rows of database-ready values into the space-separated columns."""
     columns = [connection.ops.quote_name(name) for name in fields.split()]
-    statement = (
-        f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) "
-        f"VALUES ({', '.join(['%s'] * len(columns))})"
-    )
+    start = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES "
+    row = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        cursor.executemany(statement, values)
+        # Many rows a statement: SQLite opens every index anew for each statement.
+        for group in chunks(values, IDS_PER_QUERY // len(columns)):
+            cursor.execute(start + ", ".join([row] * len(group)), list(chain.from_iterable(group)))
 
 
 def integer_columns(query: "QuerySet[Any, Any]", *columns: str) -> "list[Integers]":

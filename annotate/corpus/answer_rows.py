@@ -81,7 +81,8 @@ def read_answers(
                 else f"has no column {quoted(role)}, only {listed(table.header)}"
             )
             raise Refusal(
-                f"{table.name} {cause}. It needs one row a label. If it has that, say which column it is (--{role} COLUMN)."
+                f"{table.name} {cause}. It needs one row a label. "
+                f"If it has that, say which column holds the {role} (--{role} COLUMN)."
             )
     table.require_distinct(needed.values())
     reader = _Reader(project, table, options, is_method=is_method)

@@ -1,9 +1,13 @@
 """Settings. All that varies comes from INTERCODER_HOME and INTERCODER_PUBLIC_URL."""
 
+import gc
 import os
 from pathlib import Path
 
 from annotate.site.home import prepare_home, secret_key
+
+# An import makes millions of small objects, and by default is interrupted to scan them every 700.
+gc.set_threshold(50_000)
 
 HOME = prepare_home()
 PUBLIC_URL = os.environ.get("INTERCODER_PUBLIC_URL", "").strip().rstrip("/")
