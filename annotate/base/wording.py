@@ -1,6 +1,7 @@
 """Small helpers for messages."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import count
 
@@ -23,6 +24,11 @@ def listed(items: Iterable[object], limit: int = 12) -> str:
     names = [str(item) for item in items]
     rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + rest
+
+
+def plain(text: str) -> str:
+    """For comparing names: without letter case, extra spaces, or variant forms of a character."""
+    return unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
 
 
 def free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:

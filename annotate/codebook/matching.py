@@ -1,21 +1,17 @@
 """Finds the category that a cell in a file means."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from decimal import Decimal, InvalidOperation
 from itertools import product
 
+from annotate.base.wording import plain
 from annotate.codebook.models import Category, Question
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
 
 
 def _number(text: str) -> Decimal | None:
     try:
-        number = Decimal(text.replace("−", "-").replace("–", "-").replace(",", "."))
+        number = Decimal(plain(text).replace("−", "-").replace("–", "-").replace(",", "."))
     except InvalidOperation:
         return None
     return number if number.is_finite() else None
@@ -28,9 +24,9 @@ def _itself(text: str) -> str:
 # In order: a code wins over a name, and an exact spelling over a loose one.
 _WAYS: list[tuple[str, Callable[[str], Hashable]]] = [
     ("code", _itself),
-    ("code", _plain),
+    ("code", plain),
     ("code", _number),
-    ("name", _plain),
+    ("name", plain),
 ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from annotate.base.errors import Refusal
-from annotate.base.wording import MAX_NAME_LENGTH, counted, listed, quoted
+from annotate.base.wording import MAX_NAME_LENGTH, counted, listed, plain, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.matching import CategoryMatcher
 from annotate.corpus import queries
@@ -131,10 +131,13 @@ class _Reader:
         if column is None:
             return [self.options.name if self.is_method else ""] * len(self.table.rows)
         spellings: dict[str, str] = {}
-        names = [spellings.setdefault(name.casefold(), name) for name in self.table.cells(column)]
-        for row, name in enumerate(names):
-            if not 0 < len(name) <= MAX_NAME_LENGTH:
-                self._fault(row, column, f"a name needs 1 to {MAX_NAME_LENGTH} characters")
+        cells = self.table.cells(column)
+        same = {name: spellings.setdefault(plain(name), name) for name in dict.fromkeys(cells)}
+        names = [same[name] for name in cells]
+        bad = {n for n in same if not (0 < len(n) <= MAX_NAME_LENGTH and plain(n).isprintable())}
+        for row, name in enumerate(cells):
+            if name in bad:
+                self._fault(row, column, f"a name needs 1 to {MAX_NAME_LENGTH} visible characters")
         return names
 
     def read(self, sources: list[str], wanted: list[bool]) -> Answers:

@@ -87,8 +87,8 @@ class Sample(Staged):
 class FrameUnit(models.Model):
     """A unit that a sample could have drawn, at its place in the seeded order."""
 
-    sample = models.ForeignKey(Sample, models.PROTECT, related_name="frame", db_index=False)
-    unit = models.ForeignKey(Unit, models.PROTECT, related_name="+")
+    sample = models.ForeignKey(Sample, models.PROTECT, related_name="frame")
+    unit = models.ForeignKey(Unit, models.PROTECT, related_name="+", db_index=False)
     rank = models.IntegerField()
     stratum = models.TextField(db_default="")
     cluster = models.TextField(db_default="")  # empty where units were drawn one by one
@@ -96,4 +96,4 @@ class FrameUnit(models.Model):
     probability = models.FloatField(null=True)  # of inclusion; none for a hand-picked unit
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["sample", "rank"], name="one_unit_a_rank")]
+        constraints = [models.UniqueConstraint(fields=["unit", "sample"], name="once_in_a_frame")]

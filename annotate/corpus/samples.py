@@ -56,12 +56,15 @@ def draw_sample(
             size=size,
         )
         ids.sort()
-        order = ids[scoring.seeded_order(len(ids), seed=seed)].tolist()
+        ranks = scoring.seeded_order(len(ids), seed=seed).argsort()
         probability = size / len(ids)
         insert_in_chunks(
             FrameUnit,
             "sample_id unit_id rank drawn probability",
-            ((sample.pk, unit, rank, rank < size, probability) for rank, unit in enumerate(order)),
+            (
+                (sample.pk, unit, rank, rank < size, probability)
+                for unit, rank in zip(ids.tolist(), ranks.tolist(), strict=True)
+            ),
         )
         with transaction.atomic():
             sample.publish()

@@ -25,7 +25,10 @@ _UNDECIDED = {scoring.NO_MATCH: Prediction.Status.NO_MATCH, scoring.TIED: Predic
 
 def split_entries(pasted: str) -> list[str]:
     """Entries are separated by line breaks, tabs, semicolons or commas, except as in 1,000."""
-    pieces = re.split(r"[\r\n\t;]|,(?!\d)|(?<!\d),", pasted)
+    if weighted := re.search(r"(?m)^[^\W\d][^\t;,\n]*[\t;,] *[-+]?\d[\d.]*\s*$", pasted):
+        raise Refusal(f"{quoted(weighted[0])} looks like a word with a weight. Give words only.")
+    without_comments = re.sub(r"(?m)^\s*(;|//|# ).*", "", pasted)
+    pieces = re.split(r"[\r\n\t;]|,(?!\d)|(?<!\d),", without_comments)
     return list(dict.fromkeys(entry for piece in pieces if (entry := piece.strip().strip('"'))))
 
 

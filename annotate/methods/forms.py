@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from annotate.base.pages import refusal_in
 from annotate.base.wording import MAX_NAME_LENGTH
 from annotate.codebook.models import Category
 from annotate.methods.dictionary import split_entries
@@ -45,7 +46,7 @@ class DictionaryForm(forms.Form):
         values = self.cleaned_data
         return {
             "name": values["name"],
-            "words": {c.code: split_entries(values[name]) for name, c in self._boxes.items()},
+            "words": {c.code: values[name] for name, c in self._boxes.items()},
             "otherwise": {_AUTOMATIC: None, _NO_ANSWER: ""}.get(
                 values["otherwise"], values["otherwise"]
             ),
@@ -54,3 +55,6 @@ class DictionaryForm(forms.Form):
     def clean(self) -> None:
         if not any(self.cleaned_data.get(name) for name in self._boxes):
             raise forms.ValidationError("Give at least one category some words.")
+        with refusal_in(self):
+            for name in self._boxes:
+                self.cleaned_data[name] = split_entries(self.cleaned_data.get(name, ""))

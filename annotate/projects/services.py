@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from annotate.base.errors import Conflict, Refusal
-from annotate.base.wording import free_name, quoted
+from annotate.base.wording import free_name, plain, quoted
 from annotate.projects import access, accounts, audit
 from annotate.projects.models import Link, Member, Project, Role, User
 
@@ -52,7 +52,7 @@ def add_member(*, project: Project, user: User, roles: Collection[str], by: User
     """
     member = (
         project.members.filter(user=user).first()
-        or project.members.filter(user=None, name__iexact=user.username).first()
+        or _imported_coder(project, user.username)
         or Member(project=project, name=user.username)
     )
     held = member.roles if member.archived_at is None else []
@@ -76,7 +76,7 @@ def invite(
     coder: otherwise inviting a new Anna would let in somebody else's Anna.
     """
     user = accounts.find_user(username)
-    if by and not same_person and (user or project.members.filter(name__iexact=username.strip())):
+    if by and not same_person and (user or _imported_coder(project, username)):
         where = "on this server" if user else "in the imported labels"
         raise Conflict(
             f"Somebody {where} is already called {quoted(username)}. Choose another "
@@ -118,13 +118,19 @@ def remove_member(*, member: Member, by: User | None) -> None:
 @transaction.atomic
 def coders_named(*, project: Project, names: Iterable[str]) -> dict[str, Member]:
     """The member behind each name in a file of labels; new names get a member with no account."""
-    known = {member.name.casefold(): member for member in project.members.all()}
+    known = {plain(member.name): member for member in project.members.all()}
     found = {}
     for name in names:
-        if name.casefold() not in known:
-            known[name.casefold()] = Member.objects.create(project=project, name=name)
-        found[name] = known[name.casefold()]
+        if plain(name) not in known:
+            known[plain(name)] = Member.objects.create(project=project, name=name)
+        found[name] = known[plain(name)]
     return found
+
+
+def _imported_coder(project: Project, name: str) -> Member | None:
+    return next(
+        (m for m in project.members.filter(user=None) if plain(m.name) == plain(name)), None
+    )
 
 
 def _keep_a_lead(leaving: Member) -> None:

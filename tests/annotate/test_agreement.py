@@ -56,6 +56,12 @@ def test_a_faulty_file_of_labels_imports_nothing(binary, row, cause):
     assert not binary.project.rounds.exists()
 
 
+def test_one_coder_is_not_split_in_two_by_the_spelling_of_an_accent(six):
+    six.add_labels(**{"Zo\u00eb": "neg", "ZOE\u0308": ". pos"})
+
+    assert six.json("agreement")["n_coders"] == 1
+
+
 def test_importing_the_same_labels_again_changes_nothing(six):
     six.add_labels(a="neg pos", b="neg neg")
 

@@ -2,7 +2,7 @@ import pytest
 
 from annotate.base.errors import Refusal
 from annotate.corpus.models import Document
-from annotate.methods.dictionary import run_dictionary
+from annotate.methods.dictionary import run_dictionary, split_entries
 from tests.annotate.study import csv_text
 
 
@@ -133,6 +133,14 @@ def test_a_dictionary_gives_the_category_with_most_matches(study, tmp_path, othe
     study.command("run", "dictionary", words, "--name", "words", *otherwise)
 
     assert [row["label"] for row in study.export("predictions")] == ["neg", "pos", *undecided]
+
+
+def test_a_pasted_list_loses_its_comments_and_weights_are_not_taken_for_words():
+    pasted = "; a list of good words\r\ngood, well done;#win\r\n 1,000 \r\n"
+
+    assert split_entries(pasted) == ["good", "well done", "#win", "1,000"]
+    with pytest.raises(Refusal, match="weight"):
+        split_entries("abandon\t-2\nable\t1\n")
 
 
 def test_a_word_list_revised_after_its_errors_were_listed_is_judged_on_unseen_gold(study):
