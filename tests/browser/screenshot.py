@@ -15,7 +15,7 @@ def main():
         Installation(folder) as installation,
         sync_playwright() as playwright,
     ):
-        page = launch(playwright).new_page(viewport={"width": 1180, "height": 450})
+        page = launch(playwright).new_page(viewport={"width": 1180, "height": 540})
         page.goto(installation.start("demo"))
         page.goto(f"{installation.url}/projects/demo/rounds/Your turn/code/")
         for key in "312":
@@ -30,7 +30,7 @@ def main():
         images = (
             f'<img src="data:image/png;base64,{base64.b64encode(s).decode()}">' for s in shots
         )
-        style = "img { display: block; margin: 0 0 16px; outline: 1px solid #bbb }"
+        style = "img { display: block; width: 100%; margin: 0 0 16px; outline: 1px solid #bbb }"
         page.set_content(f"<style>{style}</style>{''.join(images)}")
         page.screenshot(path=ROOT / "docs" / "screenshot.png", full_page=True)
 
