@@ -18,7 +18,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks import workload
-from benchmarks.workload import median_seconds, seconds
+from benchmarks.workload import median_seconds, seconds, shown
 from tests.browser import people
 from tests.installation import TONE, Installation
 
@@ -133,10 +133,6 @@ def measure(n):
         server = psutil.Process(app.server.pid)
         memory = sum(p.memory_info().rss for p in (server, *server.children())) / 2**20
         print(f"\nServer and worker then hold {memory:.0f} MB.")
-
-
-def shown(taken):
-    return f"{taken:.2f} s" if taken >= 0.5 else f"{1000 * taken:.{1 if taken < 0.02 else 0}f} ms"
 
 
 def main():

@@ -41,6 +41,10 @@ def noisy(unit_number, dice):
     return LABELS[unit_number % 3] if dice.random() < 0.8 else dice.choice(LABELS)
 
 
+def shown(taken):
+    return f"{taken:.2f} s" if taken >= 0.5 else f"{1000 * taken:.{1 if taken < 0.02 else 0}f} ms"
+
+
 def seconds(work):
     started = time.perf_counter()
     work()

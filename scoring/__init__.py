@@ -3,8 +3,28 @@
 Nothing here needs Django or a project, so the package works alone in a notebook.
 """
 
-from scoring.agreement.alpha import LEVELS, alpha, coincidence_matrix
-from scoring.agreement.kappas import cohen_kappa, fleiss_kappa, percent_agreement
+from scoring.agreement.alpha import LEVELS, SET_LEVELS, alpha, coincidence_matrix
+from scoring.agreement.coders import CoderProfile, by_coder, identical_pairs, self_agreement
+from scoring.agreement.diagnosis import (
+    CategoryAgreement,
+    ConfusedPair,
+    alpha_by_group,
+    by_category,
+    confused_pairs,
+    probability_above,
+    units_needed,
+)
+from scoring.agreement.kappas import (
+    Kappa,
+    brennan_prediger,
+    cohen_kappa,
+    fleiss_kappa,
+    gwet_ac1,
+    gwet_ac2,
+    percent_agreement,
+    scott_pi,
+    unanimity,
+)
 from scoring.agreement.pairs import CoderPair, coder_pairs, pairwise
 from scoring.agreement.ratings import Ratings
 from scoring.consensus.votes import Vote, majority_vote
@@ -17,23 +37,41 @@ __all__ = [
     "FAILED",
     "LEVELS",
     "NO_MATCH",
+    "SET_LEVELS",
     "TIED",
+    "CategoryAgreement",
     "CategoryScores",
     "CoderPair",
+    "CoderProfile",
+    "ConfusedPair",
     "Dictionary",
     "Estimate",
+    "Kappa",
     "Ratings",
     "Validation",
     "Vote",
     "alpha",
+    "alpha_by_group",
+    "brennan_prediger",
+    "by_category",
+    "by_coder",
     "coder_pairs",
     "cohen_kappa",
     "coincidence_matrix",
+    "confused_pairs",
     "document_split",
     "fleiss_kappa",
+    "gwet_ac1",
+    "gwet_ac2",
+    "identical_pairs",
     "majority_vote",
     "pairwise",
     "percent_agreement",
+    "probability_above",
+    "scott_pi",
     "seeded_order",
+    "self_agreement",
+    "unanimity",
+    "units_needed",
     "validate",
 ]

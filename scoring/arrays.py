@@ -1,5 +1,7 @@
 """Array types, and arithmetic in which 0/0 is NaN without a warning."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -26,3 +28,16 @@ def expand_ranges(starts: Integers, lengths: Integers) -> Integers:
     """range(start, start + length) for each pair, joined end to end."""
     offsets = np.cumsum(lengths) - lengths
     return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()))
+
+
+def indicator_matrix(
+    rows: Integers, columns: Integers, shape: tuple[int, int], *, dense: bool
+) -> Any:
+    """Ones at these places; sparse, repeats add up. Dense, it counts exactly to 16 million."""
+    if dense:
+        matrix = np.zeros(shape, dtype=np.float32)
+        matrix[rows, columns] = 1
+        return matrix
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(rows)), (rows, columns)), shape)

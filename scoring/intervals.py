@@ -2,19 +2,21 @@
 
 Units that were labelled alike are interchangeable, so a statistic here is a function of how many
 units show each pattern of labels. A resample gives the patterns Dirichlet weights, and costs the
-same for a million units as for a hundred. Two pseudo-units, one agreed and one disputed, are
+same for a million units as for a hundred. About two pseudo-units, agreed and disputed, are
 spread over the categories: without them perfect agreement would have an interval of no width.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Floats, Integers, ratio
 from scoring.estimate import Estimate
 
 RESAMPLES = 2000
 DEFAULT_SEED = 0
+AGREED, DISPUTED = 1.35, 0.8  # pseudo-units; benchmarks/coverage.py measures what they give
 _WEIGHTS_AT_ONCE = 2_000_000
 
 # Takes one row of pattern weights per resample; gives one value, or one row of values, for each.
@@ -22,22 +24,26 @@ Statistic = Callable[[Floats], Floats]
 
 
 def pseudo_units(categories: Integers) -> tuple[Integers, Integers, Floats]:
-    """The two labels and the weight of each share of the pseudo-units.
+    """For each share of the pseudo-units: its label, the label of one dissenter, and its weight.
 
     Disputes are between neighbours on a ring, so their number grows only as the categories do.
     """
     following = np.roll(categories, -1)
     first = np.concatenate([categories, categories, following])
     second = np.concatenate([categories, following, categories])
-    return first, second, np.repeat([1.0, 0.5, 0.5], len(categories)) / len(categories)
+    return (
+        first,
+        second,
+        np.repeat([AGREED, DISPUTED / 2, DISPUTED / 2], len(categories)) / len(categories),
+    )
 
 
-def bounds(
-    statistic: Statistic, frequency: Floats, prior: Floats, *, confidence: float, seed: int
-) -> Floats:
-    """The lower and the upper limit of each value of the statistic."""
-    if not 0 < confidence < 1:
+def check_confidence(confidence: float | None) -> None:
+    if confidence is not None and not 0 < confidence < 1:
         raise ValueError(f"confidence must lie between 0 and 1, such as 0.95, not {confidence}.")
+
+
+def resample(statistic: Statistic, frequency: Floats, prior: Floats, *, seed: int) -> Floats:
     random = np.random.default_rng(seed)
     step = max(1, _WEIGHTS_AT_ONCE // len(frequency))
     values = []
@@ -46,14 +52,26 @@ def bounds(
         weights = random.standard_gamma(frequency + prior, size=size)
         weights *= frequency.sum() / weights.sum(axis=1, keepdims=True)
         values.append(statistic(weights))
-    ordered = np.sort(np.concatenate(values), axis=0)  # NaN, where undefined, sorts last
+    return np.concatenate(values)
+
+
+def percentiles(resampled: Floats, confidence: float) -> Floats:
+    """The lower and the upper limit of each value of the statistic."""
+    check_confidence(confidence)
+    ordered = np.sort(resampled, axis=0)  # NaN, where undefined, sorts last
     last = np.maximum((~np.isnan(ordered)).sum(axis=0, keepdims=True) - 1, 0)
-    tail = np.rint(last * (1 - confidence) / 2).astype(int)
+    tail = np.floor(last * (1 - confidence) / 2).astype(int)
     return np.take_along_axis(ordered, np.concatenate([tail, last - tail]), axis=0)
 
 
+def bounds(
+    statistic: Statistic, frequency: Floats, prior: Floats, *, confidence: float, seed: int
+) -> Floats:
+    return percentiles(resample(statistic, frequency, prior, seed=seed), confidence)
+
+
 def to_estimate(value: float, limits: Floats | None, *, n: int, if_undefined: str) -> Estimate:
-    if np.isnan(value):
+    if math.isnan(value):
         return Estimate.undefined(if_undefined, n=n)
     if limits is None:
         return Estimate(float(value), n=n)
@@ -76,3 +94,24 @@ def bootstrap(
     if confidence is not None and not np.isnan(value):
         limits = bounds(statistic, frequency, prior, confidence=confidence, seed=seed)
     return to_estimate(value, limits, n=n, if_undefined=if_undefined)
+
+
+def mean_share(
+    shares: Floats,
+    frequency: Floats,
+    *,
+    if_undefined: str,
+    confidence: float | None = 0.95,
+    seed: int = DEFAULT_SEED,
+) -> Estimate:
+    """The mean of values from 0 to 1, each held by `frequency` units."""
+    values, at = np.unique(np.concatenate([[0, 1], shares]), return_inverse=True)
+    return bootstrap(
+        lambda weights: ratio(weights @ values, weights.sum(axis=1)),
+        np.bincount(at[2:], frequency, len(values)).astype(float),
+        np.isin(values, [0, 1]).astype(float),
+        n=int(frequency.sum()),
+        if_undefined=if_undefined,
+        confidence=confidence,
+        seed=seed,
+    )

@@ -108,6 +108,6 @@ def disputed(labels: RoundLabels, between: Sequence[str] = ()) -> Integers:
         needed = np.bincount(
             [labels.scale.position(code) for code in between], minlength=len(labels.scale.codes)
         )
-        chosen = np.take((patterns.counts >= needed).all(axis=1), patterns.of_unit)
+        chosen = np.take((patterns.dense >= needed).all(axis=1), patterns.of_unit)
     positions = np.flatnonzero(chosen)
     return positions[np.argsort(vote.top_votes[positions] / vote.votes[positions], kind="stable")]

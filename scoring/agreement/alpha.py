@@ -1,17 +1,20 @@
 """Krippendorff's alpha."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from scoring.agreement.patterns import Counts, as_dense
 from scoring.agreement.ratings import Ratings
 from scoring.arrays import Floats, Integers, one_hot, ratio
 from scoring.estimate import Estimate
 from scoring.intervals import DEFAULT_SEED, Statistic
 
-LEVELS = ("nominal", "ordinal", "interval", "ratio")
+LEVELS = ("nominal", "ordinal", "interval", "ratio", "jaccard", "masi")
+SET_LEVELS = LEVELS[-2:]
+_CELLS_AT_ONCE = 2_000_000
 
 
 def alpha(
@@ -30,8 +33,10 @@ def alpha(
     ordinal   (n_c + ... + n_k - (n_c + n_k) / 2)^2, in the declared order
     interval  (c - k)^2
     ratio     ((c - k) / (c + k))^2
+    jaccard   1 - J, for sets of labels: J is the size of their intersection over their union's
+    masi      1 - J M, where M is 1 for equal sets, 2/3 for a subset and 1/3 for another overlap
 
-    Krippendorff (2011), Computing Krippendorff's Alpha-Reliability.
+    Krippendorff (2011), Computing Krippendorff's Alpha-Reliability; for MASI, Passonneau (2006).
     """
     metric = Metric.of(ratings, level)
     return ratings.patterns.estimate(metric.alpha, confidence=confidence, seed=seed)
@@ -40,10 +45,10 @@ def alpha(
 def coincidence_matrix(ratings: Ratings) -> Floats:
     """Category x category: each ordered pair among a unit's m labels adds 1 / (m - 1)."""
     counts, frequency = ratings.patterns.counts, ratings.patterns.frequency
-    labels = counts.sum(axis=1)
+    labels = ratings.patterns.n_labels
     share = np.where(labels >= 2, frequency / np.maximum(labels - 1, 1), 0)
-    matrix: Floats = (counts.T * share) @ counts
-    np.fill_diagonal(matrix, share @ (counts * (counts - 1)))
+    matrix = as_dense((counts.T * share) @ counts)
+    np.fill_diagonal(matrix, share @ (counts**2 - counts))
     return matrix
 
 
@@ -53,6 +58,7 @@ class Metric:
 
     level: str
     values: Floats  # the categories' numbers, or their positions where numbers play no part
+    distances: Floats | None = None  # category x category, where no shorter formula sums them
 
     @classmethod
     def of(cls, ratings: Ratings, level: str) -> Self:
@@ -61,14 +67,20 @@ class Metric:
         purpose = f"{level.capitalize()} alpha"
         if level == "ordinal":
             ratings.require_order(purpose)
+        positions = np.arange(len(ratings.categories), dtype=float)
         if level in ("nominal", "ordinal"):
-            return cls(level, np.arange(len(ratings.categories), dtype=float))
+            return cls(level, positions)
+        if level in SET_LEVELS:
+            return cls(level, positions, _set_distances(ratings.categories, masi=level == "masi"))
         values = ratings.numbers(purpose)
-        if level == "ratio" and (values < 0).any():
+        if level == "interval":
+            return cls(level, values)
+        if (values < 0).any():
             raise ValueError("Ratio alpha needs categories that are not negative.")
-        return cls(level, values)
+        gaps = ratio(values[:, None] - values, values[:, None] + values)
+        return cls(level, values, np.nan_to_num(gaps) ** 2)
 
-    def alpha(self, counts: Floats) -> Statistic:
+    def alpha(self, counts: Counts) -> Statistic:
         """Alpha as a function of the weights of these patterns."""
         per_pair = 1 / np.maximum(counts.sum(axis=1) - 1, 1)
         sums = self._distance_sums(counts)
@@ -87,24 +99,38 @@ class Metric:
         size = len(self.values)
         return self.alpha((one_hot(first, size) + one_hot(second, size)) * (second < size)[:, None])
 
-    def _distance_sums(self, counts: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+    def _distance_sums(self, counts: Counts) -> Callable[[Floats], tuple[Floats, Floats]]:
         """Distances summed over the pairs of labels within each pattern, and over all pairs."""
         if self.level == "ordinal":
             return lambda margins: _rank_distance_sums(counts, margins)
-        summed = {"nominal": _mismatches, "interval": self._squares, "ratio": self._ratios}
-        within = summed[self.level](counts)
-        return lambda margins: (within, summed[self.level](margins))
+        summed = {"nominal": _mismatches, "interval": self._squares}.get(self.level, self._by_table)
+        within = summed(counts)
+        return lambda margins: (within, summed(margins))
 
-    def _squares(self, counts: Floats) -> Floats:
+    def _squares(self, counts: Counts) -> Floats:
         centred = self.values - self.values.mean()
         return _squared_gaps(counts.sum(axis=1), counts @ centred, counts @ centred**2)
 
-    def _ratios(self, counts: Floats) -> Floats:
-        c, k = self.values[:, None], self.values
-        return np.asarray(((counts @ np.nan_to_num(ratio(c - k, c + k)) ** 2) * counts).sum(axis=1))
+    def _by_table(self, counts: Counts) -> Floats:
+        step = _CELLS_AT_ONCE // len(self.values)
+        blocks = (counts[start : start + step] for start in range(0, counts.shape[0], step))
+        return np.concatenate([(block * (block @ self.distances)).sum(axis=1) for block in blocks])
 
 
-def _mismatches(counts: Floats) -> Floats:
+def _set_distances(categories: Sequence[Hashable], *, masi: bool) -> Floats:
+    sets = [c if isinstance(c, frozenset) else frozenset([c]) for c in categories]
+    labels = frozenset[Hashable]().union(*sets)
+    members = np.array([[label in chosen for label in labels] for chosen in sets], dtype=float)
+    members = members.reshape(len(sets), len(labels))
+    sizes, shared = members.sum(axis=1), members @ members.T
+    similarity = np.nan_to_num(ratio(shared, sizes[:, None] + sizes - shared), nan=1)
+    if masi:
+        is_subset = shared == np.minimum(sizes[:, None], sizes)
+        similarity *= np.select([similarity == 1, is_subset], [1, 2 / 3], 1 / 3)
+    return 1 - similarity
+
+
+def _mismatches(counts: Counts) -> Floats:
     return np.asarray(counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1))
 
 
@@ -113,7 +139,7 @@ def _squared_gaps(n: Floats, total: Floats, total_of_squares: Floats) -> Floats:
     return 2 * (n * total_of_squares - total**2)
 
 
-def _rank_distance_sums(counts: Floats, margins: Floats) -> tuple[Floats, Floats]:
+def _rank_distance_sums(counts: Counts, margins: Floats) -> tuple[Floats, Floats]:
     # The ordinal distance is the squared gap between mid-ranks, which move with the margins.
     n = margins.sum(axis=1)
     ranks = margins.cumsum(axis=1) - margins / 2 - n[:, None] / 2

@@ -12,13 +12,14 @@ from scoring.agreement.alpha import Metric
 from scoring.agreement.kappas import kappa_of_two
 from scoring.agreement.patterns import ONE_CATEGORY, Cells
 from scoring.agreement.ratings import Ratings
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Floats, Integers, indicator_matrix
 from scoring.estimate import Estimate
 from scoring.intervals import DEFAULT_SEED, Statistic
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_MAX_DENSE_CELLS, _MAX_DENSE_PRODUCTS = 20_000_000, 4_000_000_000
 _APART = Estimate.undefined("The two coders have no unit in common.")
 
 
@@ -26,6 +27,7 @@ _APART = Estimate.undefined("The two coders have no unit in common.")
 class CoderPair:
     coders: tuple[Hashable, Hashable]
     n: int
+    n_agreed: int
     cohen_kappa: Estimate
     alpha: Estimate
 
@@ -62,20 +64,24 @@ def coder_pairs(
     found = {}
     if len(pairs):
         values = _kappa_and_alpha(cells // size, cells % size, metric)(tables.astype(float))
-        for pair, filled, pair_values in zip(pairs.tolist(), tables, values, strict=True):
+        agreed = tables[:, cells // size == cells % size].sum(axis=1)
+        for at, (pair, n) in enumerate(
+            zip(pairs.tolist(), tables.sum(axis=1).tolist(), strict=True)
+        ):
             limits: list[Floats | None] = [None, None]
             if confidence is not None:
-                limits = list(_limits(cells, filled, metric, confidence, seed).T)
-            n = int(filled.sum())
-            found[divmod(pair, len(ratings.coders))] = [
+                limits = list(_limits(cells, tables[at], metric, confidence, seed).T)
+            kappa, alpha = (
                 intervals.to_estimate(value, bounds, n=n, if_undefined=ONE_CATEGORY)
-                for value, bounds in zip(pair_values, limits, strict=True)
-            ]
-    result = []
-    for a, b in combinations(range(len(ratings.coders)), 2):
-        kappa, alpha = found.get((a, b), (_APART, _APART))
-        result.append(CoderPair((ratings.coders[a], ratings.coders[b]), kappa.n, kappa, alpha))
-    return result
+                for value, bounds in zip(values[at].tolist(), limits, strict=True)
+            )
+            found[divmod(pair, len(ratings.coders))] = (n, int(agreed[at]), kappa, alpha)
+    return [
+        CoderPair(
+            (ratings.coders[a], ratings.coders[b]), *found.get((a, b), (0, 0, _APART, _APART))
+        )
+        for a, b in combinations(range(len(ratings.coders)), 2)
+    ]
 
 
 def _kappa_and_alpha(first: Integers, second: Integers, metric: Metric) -> Statistic:
@@ -96,24 +102,18 @@ def _limits(at: Integers, filled: Integers, metric: Metric, confidence: float, s
 def _cross_tables(ratings: Ratings) -> tuple[Integers, Integers, Integers]:
     """The pairs that share units, the cells in use, and the pair x cell counts."""
     n_coders, size = len(ratings.coders), len(ratings.categories)
-    order = np.argsort(ratings.unit * n_coders + ratings.coder)
-    unit, coder, label = ratings.unit[order], ratings.coder[order], ratings.label[order]
-    keys, counts = [np.zeros(0, dtype=np.int64)], [np.zeros(0, dtype=np.int64)]
-    # Each label meets the one `gap` rows on, for as long as that is still the same unit.
-    here, gap = np.arange(len(unit)), 0
-    while len(here):
-        gap += 1
-        here = here[here + gap < len(unit)]
-        here = here[unit[here] == unit[here + gap]]
-        pair = coder[here] * n_coders + coder[here + gap]
-        key, count = np.unique(
-            (pair * size + label[here]) * size + label[here + gap], return_counts=True
-        )
-        keys.append(key)
-        counts.append(count)
-    pair, cell = np.divmod(np.concatenate(keys), max(size * size, 1))
+    # With a column for each coder and category, the product with itself holds every cross-table.
+    shape = (len(ratings.units), n_coders * size)
+    dense = shape[0] * shape[1] < min(_MAX_DENSE_CELLS, _MAX_DENSE_PRODUCTS / max(shape[1], 1))
+    given = indicator_matrix(ratings.unit, ratings.coder * size + ratings.label, shape, dense=dense)
+    product = given.T @ given
+    rows, columns = product.nonzero()
+    above = rows // max(size, 1) < columns // max(size, 1)
+    rows, columns = rows[above].astype(np.int64), columns[above].astype(np.int64)
+    pair, cell = rows // size * n_coders + columns // size, rows % size * size + columns % size
     pairs, pair_at = np.unique(pair, return_inverse=True)
     cells, cell_at = np.unique(cell, return_inverse=True)
     tables = np.zeros((len(pairs), len(cells)), dtype=np.int64)
-    np.add.at(tables, (pair_at, cell_at), np.concatenate(counts))
+    if len(pairs):
+        tables[pair_at, cell_at] = product[rows, columns]
     return pairs, cells, tables

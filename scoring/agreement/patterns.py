@@ -1,65 +1,140 @@
 """Units grouped by the labels that they got, which is all that a coefficient needs of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
 from scoring import intervals
-from scoring.arrays import Floats, Integers, cross_table, one_hot
+from scoring.arrays import Floats, Integers, cross_table, indicator_matrix, one_hot
 from scoring.estimate import Estimate
 
 NO_PAIRS = "No unit has labels from two coders."
 ONE_CATEGORY = "Every label is the same category, so agreement beyond chance cannot be measured."
 
+_MAX_DENSE_CELLS = 2_000_000
+_MAX_RESAMPLED_PATTERNS = 2000
+
+# Pattern x category: how many coders chose it. An array or, where that would be huge, a SciPy
+# sparse array; whatever takes one uses only the operations that both have.
+Counts = Any
+StatisticOf = Callable[[Counts], intervals.Statistic]
+
 
 @dataclass(frozen=True, eq=False)
 class Patterns:
-    """Each distinct tally of labels on a unit, regardless of who gave them."""
+    """Tallies of the labels on a unit, regardless of who gave them."""
 
-    counts: Floats  # pattern x category: how many coders chose it
+    counts: Counts
     frequency: Floats  # how many units show the pattern
     of_unit: Integers
 
     @classmethod
     def count(cls, unit: Integers, label: Integers, n_units: int, n_categories: int) -> Self:
-        # A sum of random 64-bit marks identifies a tally without a units x categories table.
-        marks = np.random.default_rng(0).integers(2**64, size=n_categories, dtype=np.uint64)
         signature = np.zeros(n_units, dtype=np.uint64)
-        np.add.at(signature, unit, marks[label])
+        np.add.at(signature, unit, _marks(n_categories)[label])
         distinct, frequency = np.unique(signature, return_counts=True)
         of_unit = np.searchsorted(distinct, signature)
-        totals = cross_table(of_unit[unit], label, (len(distinct), n_categories))
-        return cls(totals / frequency[:, None], frequency.astype(float), of_unit)
+        example = np.zeros(len(distinct), dtype=np.int64)
+        example[of_unit] = np.arange(n_units)
+        is_example = np.zeros(n_units, dtype=bool)
+        is_example[example] = True
+        chosen = is_example[unit]
+        cells, shape = (of_unit[unit[chosen]], label[chosen]), (len(distinct), n_categories)
+        if shape[0] * shape[1] <= _MAX_DENSE_CELLS:
+            return cls(cross_table(*cells, shape).astype(float), frequency.astype(float), of_unit)
+        return cls(indicator_matrix(*cells, shape, dense=False), frequency.astype(float), of_unit)
+
+    @cached_property
+    def dense(self) -> Floats:
+        return as_dense(self.counts)
+
+    @cached_property
+    def n_labels(self) -> Floats:
+        return np.asarray(self.counts.sum(axis=1))
 
     @property
     def n_pairable(self) -> int:
-        return int(self.frequency[self.counts.sum(axis=1) >= 2].sum())
+        return int(self.frequency[self.n_labels >= 2].sum())
+
+    def among(self, units: Integers) -> Self:
+        """Of these units only. `of_unit` stays that of all units."""
+        frequency = np.bincount(self.of_unit[units], minlength=len(self.frequency))
+        return replace(self, frequency=frequency.astype(float))
+
+    def recoded(self, new_position: Integers) -> Self:
+        """With each category moved to a new position, where it may join another."""
+        counts = self.counts @ one_hot(new_position, new_position.max() + 1)
+        signature = counts.astype(np.uint64) @ _marks(counts.shape[1])
+        _, first, joined = np.unique(signature, return_index=True, return_inverse=True)
+        return type(self)(
+            counts[first], np.bincount(joined, self.frequency).astype(float), joined[self.of_unit]
+        )
 
     def estimate(
         self,
-        statistic_of: Callable[[Floats], intervals.Statistic],
+        statistic_of: StatisticOf,
         *,
         min_labels: int = 2,
         confidence: float | None,
         seed: int,
+        if_undefined: str = ONE_CATEGORY,
     ) -> Estimate:
         """A statistic over the units that have at least `min_labels` labels."""
+        intervals.check_confidence(confidence)
         if not self.n_pairable:
             return Estimate.undefined(NO_PAIRS)
-        kept = self.counts.sum(axis=1) >= min_labels
-        counts, width = self.counts[kept], self.counts.shape[1]
-        first, second, prior = intervals.pseudo_units(categories_in_play(counts.sum(axis=0)))
-        return intervals.bootstrap(
-            statistic_of(np.vstack([counts, one_hot(first, width) + one_hot(second, width)])),
-            np.concatenate([self.frequency[kept], np.zeros(len(prior))]),
-            np.concatenate([np.zeros(len(counts)), prior]),
-            n=self.n_pairable,
-            if_undefined=ONE_CATEGORY,
-            confidence=confidence,
-            seed=seed,
+        counts, frequency = self._with_at_least(min_labels)
+        value, limits = statistic_of(counts)(frequency[None, :])[0], None
+        if confidence is not None and not np.isnan(value):
+            resampled = self.resample(statistic_of, min_labels=min_labels, seed=seed)
+            limits = intervals.percentiles(resampled, confidence)
+        return intervals.to_estimate(value, limits, n=self.n_pairable, if_undefined=if_undefined)
+
+    def resample(self, statistic_of: StatisticOf, *, min_labels: int = 2, seed: int) -> Floats:
+        counts, frequency = self._with_at_least(min_labels)
+        if len(frequency) <= _MAX_RESAMPLED_PATTERNS:
+            return _resample(statistic_of, as_dense(counts), frequency, seed)
+        # With so many units, a random part of them shows how the statistic varies: it is weighted
+        # up to the full size, and its resamples are moved to the full value.
+        drawn = np.random.default_rng(seed).multinomial(
+            _MAX_RESAMPLED_PATTERNS, frequency / frequency.sum()
         )
+        part, weights = (
+            as_dense(counts[drawn > 0]),
+            drawn[drawn > 0] * frequency.sum() / drawn.sum(),
+        )
+        shift = statistic_of(counts)(frequency[None, :]) - statistic_of(part)(weights[None, :])
+        return np.asarray(np.minimum(_resample(statistic_of, part, weights, seed) + shift, 1))
+
+    def _with_at_least(self, labels: int) -> tuple[Counts, Floats]:
+        kept = (self.n_labels >= labels) & (self.frequency > 0)
+        return self.counts[kept], self.frequency[kept]
+
+
+def as_dense(counts: Counts) -> Floats:
+    return np.asarray(counts if isinstance(counts, np.ndarray) else counts.toarray())
+
+
+def _marks(n_categories: int) -> Any:
+    """A sum of random 64-bit marks identifies a tally without a units x categories table."""
+    return np.random.default_rng(0).integers(2**64, size=n_categories, dtype=np.uint64)
+
+
+def _resample(statistic_of: StatisticOf, counts: Floats, frequency: Floats, seed: int) -> Floats:
+    labels, width = counts.sum(axis=1), counts.shape[1]
+    # Pseudo-units have as many labels as real ones, or they would weigh less.
+    usual = np.rint(np.average(labels[labels >= 2], weights=frequency[labels >= 2]))
+    majority, dissent, prior = intervals.pseudo_units(categories_in_play(counts.sum(axis=0)))
+    pseudo = (usual - 1) * one_hot(majority, width) + one_hot(dissent, width)
+    return intervals.resample(
+        statistic_of(np.vstack([counts, pseudo])),
+        np.concatenate([frequency, np.zeros(len(prior))]),
+        np.concatenate([np.zeros(len(counts)), prior]),
+        seed=seed,
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """Who gave which unit which label: the input of every agreement and consensus function."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -8,15 +8,20 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from scoring.agreement.patterns import Patterns
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Floats, Integers, cross_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_SETS = (set, frozenset, list, tuple)
+
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """Labels as three parallel arrays of positions in `units`, `coders` and `categories`."""
+    """Labels as three parallel arrays of positions in `units`, `coders` and `categories`.
+
+    Where answers are sets or lists of labels, each distinct set is a category.
+    """
 
     unit: Integers
     coder: Integers
@@ -54,10 +59,12 @@ class Ratings:
         """From rows of coders and columns of units. None or NaN is not coded."""
         import pandas as pd
 
-        if not isinstance(coders_by_units, pd.DataFrame):
+        if isinstance(coders_by_units, np.ndarray):
+            coders_by_units = pd.DataFrame(coders_by_units)
+        elif not isinstance(coders_by_units, pd.DataFrame):
             if len({len(row) for row in coders_by_units}) > 1:
                 raise ValueError("Every coder's row needs one cell a unit; use None for gaps.")
-            coders_by_units = pd.DataFrame(np.array(coders_by_units, dtype=object), dtype=object)
+            coders_by_units = pd.DataFrame([list(row) for row in coders_by_units], dtype=object)
         coder_at, unit_at = np.indices(coders_by_units.shape).reshape(2, -1)
         return cls._from_cells(
             unit_at,
@@ -78,9 +85,16 @@ class Ratings:
         coders: Sequence[Hashable],
         categories: Iterable[Hashable] | None,
     ) -> Self:
-        found_at, distinct = cells.factorize()
+        is_multi = cells.dtype == object and any(isinstance(c, _SETS) for c in cells.dropna()[:1])
+        found_at, distinct = (
+            cells.map(_as_set, na_action="ignore") if is_multi else cells
+        ).factorize()
         found: list[Any] = distinct.tolist()
-        if categories is None:
+        if is_multi:
+            if categories is not None:
+                _refuse_unknown(frozenset().union(*found), list(categories))
+            ordered, declared = False, sorted(found, key=lambda chosen: sorted(map(str, chosen)))
+        elif categories is None:
             ordered = _as_numbers(found) is not None
             declared = sorted(found, key=float) if ordered else found
         else:
@@ -88,8 +102,7 @@ class Ratings:
         position = {category: at for at, category in enumerate(declared)}
         if len(position) < len(declared):
             raise ValueError(f"The categories {declared} hold one of them twice.")
-        if unknown := [value for value in found if value not in position]:
-            raise ValueError(f"The labels {unknown[:5]} are not among the categories {declared}.")
+        _refuse_unknown(found, position)
         coded = found_at >= 0
         label = np.array([position[value] for value in found], dtype=np.int64)[found_at[coded]]
         return cls(unit[coded], coder[coded], label, units, coders, declared, ordered)
@@ -106,6 +119,19 @@ class Ratings:
     def patterns(self) -> Patterns:
         return Patterns.count(self.unit, self.label, len(self.units), len(self.categories))
 
+    def side_by_side(self, first: int, second: int) -> Integers:
+        """Two coders' labels by unit, and -1 where they gave none."""
+        sides = np.full((2, len(self.units)), -1)
+        for side, coder in zip(sides, (first, second), strict=True):
+            side[self.unit[self.coder == coder]] = self.label[self.coder == coder]
+        return sides
+
+    def cross_table(self, first: int, second: int) -> Integers:
+        """Category x category, with the first of the two coders in rows."""
+        sides = self.side_by_side(first, second)
+        rows, columns = sides[:, (sides >= 0).all(axis=0)]
+        return cross_table(rows, columns, (len(self.categories), len(self.categories)))
+
     def require_order(self, purpose: str) -> None:
         if not self.ordered:
             raise ValueError(f"{purpose} needs the order of the categories: pass categories=[...].")
@@ -117,6 +143,17 @@ class Ratings:
             names = ", ".join(map(str, self.categories[:8]))
             raise ValueError(f"{purpose} needs categories that are numbers, not {names}.")
         return numbers
+
+
+def _as_set(cell: Any) -> frozenset[Hashable]:
+    return frozenset(cell if isinstance(cell, _SETS) else [cell])
+
+
+def _refuse_unknown(labels: Iterable[Hashable], categories: Collection[Hashable]) -> None:
+    if unknown := [label for label in labels if label not in categories]:
+        raise ValueError(
+            f"The labels {unknown[:5]} are not among the categories {list(categories)}."
+        )
 
 
 def _as_numbers(values: Sequence[Any]) -> Floats | None:

@@ -38,7 +38,7 @@ class Vote:
 
 def majority_vote(ratings: Ratings, *, min_votes: int = 1) -> Vote:
     """The one category with most votes, on units that have at least `min_votes` labels."""
-    counts = np.rint(ratings.patterns.counts).astype(np.int64)
+    counts = np.rint(ratings.patterns.dense).astype(np.int64)
     votes, top_votes = counts.sum(axis=1), counts.max(axis=1, initial=0)
     leaders = counts == top_votes[:, None]
     enough = votes >= max(min_votes, 1)

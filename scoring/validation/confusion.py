@@ -171,14 +171,10 @@ def _with_ties(
 ) -> Estimate:
     if not len(shares):
         return accuracy
-    partial, counts = np.unique(shares, return_counts=True)
-    credit = np.concatenate([[1, 0], partial])
     right = table.trace()
-    return intervals.bootstrap(
-        lambda weights: ratio(weights @ credit, weights.sum(axis=1)),
-        np.concatenate([[right, table.sum() - right], counts]).astype(float),
-        np.concatenate([[1, 1], np.zeros(len(partial))]),
-        n=int(table.sum()) + len(shares),
+    return intervals.mean_share(
+        np.concatenate([[1, 0], shares]),
+        np.concatenate([[right, table.sum() - right], np.ones(len(shares))]),
         if_undefined=_NO_UNITS,
         confidence=confidence,
         seed=seed,
