@@ -118,6 +118,8 @@ def time_pages(app):
             def load(path=path):
                 assert page.goto(f"{app.url}/projects/p/{path}").status == 200
 
+            if name == "agreement page":
+                yield "agreement page, first view", seconds(load)
             yield name, median_seconds(load, 5)
 
 

@@ -4,13 +4,21 @@ Nothing here needs Django or a project, so the package works alone in a notebook
 """
 
 from scoring.agreement.alpha import LEVELS, SET_LEVELS, alpha, coincidence_matrix
-from scoring.agreement.coders import CoderProfile, by_coder, identical_pairs, self_agreement
+from scoring.agreement.coders import (
+    CoderProfile,
+    Pace,
+    by_coder,
+    identical_pairs,
+    paces,
+    self_agreement,
+)
 from scoring.agreement.diagnosis import (
     CategoryAgreement,
     ConfusedPair,
     alpha_by_group,
     by_category,
     confused_pairs,
+    periods,
     probability_above,
     units_needed,
 )
@@ -47,6 +55,7 @@ __all__ = [
     "Dictionary",
     "Estimate",
     "Kappa",
+    "Pace",
     "Ratings",
     "Validation",
     "Vote",
@@ -65,8 +74,10 @@ __all__ = [
     "gwet_ac2",
     "identical_pairs",
     "majority_vote",
+    "paces",
     "pairwise",
     "percent_agreement",
+    "periods",
     "probability_above",
     "scott_pi",
     "seeded_order",

@@ -1,39 +1,63 @@
+from typing import Any
+
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from annotate.agreement import queries
+from annotate.agreement import units
+from annotate.agreement.as_json import report_json, reports_json
+from annotate.agreement.forms import request_from, sheet_options
+from annotate.agreement.report import Report
+from annotate.agreement.sheets import read_sheet
+from annotate.agreement.sources import RoundSource
 from annotate.base.api import paged
 from annotate.codebook.queries import get_question
-from annotate.coding import ratings
-from annotate.coding.blind import before_showing_labels
 from annotate.coding.queries import get_rounds
+from annotate.files import uploads
+from annotate.files.reading import read_table
 from annotate.projects.access import Right
-from annotate.projects.guards import ProjectAPI
+from annotate.projects.guards import ProjectAPI, validated
 
 
-class _LabelsAPI(ProjectAPI):
+class _RoundsAPI(ProjectAPI):
     needs = {"GET": Right.ANALYSE}
 
-    def labels(self) -> ratings.RoundLabels:
+    def source(self) -> RoundSource:
         query = self.request.query_params
-        return ratings.for_reliability(
-            get_question(self.project, query.get("question")),
-            get_rounds(self.project, query.getlist("round")),
+        question = get_question(self.project, query.get("question"))
+        return RoundSource.load(
+            question, get_rounds(self.project, query.getlist("round")), self.member
         )
 
 
-class Agreement(_LabelsAPI):
+class Agreement(_RoundsAPI):
     def get(self, request: Request, project: str) -> Response:
-        report = queries.report(self.labels(), level=request.query_params.get("level"))
-        return Response(report.as_json())
+        return Response(report_json(Report(self.source(), request_from(request.query_params))))
 
 
-class Disagreements(_LabelsAPI):
+class Disagreements(_RoundsAPI):
     def get(self, request: Request, project: str) -> Response:
-        labels = self.labels()
-        before_showing_labels(self.member, labels.rounds)
+        source, query = self.source(), request.query_params
+        source.before_showing_labels()
         return paged(
             request,
-            queries.disputed(labels, request.query_params.getlist("between")).tolist(),
-            lambda page: (unit.as_json() for unit in queries.coded_units(labels, page)),
+            units.disputed(source, query.getlist("between"), query.getlist("pair")),
+            lambda page: (unit.as_json() for unit in units.coded_units(source, page)),
         )
+
+
+class SheetInput(serializers.Serializer[Any]):
+    file = serializers.FileField()
+
+
+class SheetAgreement(APIView):
+    def post(self, request: Request) -> Response:
+        query = request.query_params
+        token = uploads.store("sheet", validated(SheetInput, request.data)["file"])
+        try:
+            table = read_table(uploads.find("sheet", token))
+        finally:
+            uploads.discard("sheet", token)
+        sources = read_sheet(table, sheet_options(query))
+        return Response(reports_json([Report(source, request_from(query)) for source in sources]))

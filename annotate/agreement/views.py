@@ -1,89 +1,67 @@
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from annotate.agreement import queries, tables
-from annotate.base.pages import page_of
+from annotate.agreement import pages
+from annotate.agreement.forms import SheetForm, sheet_options
+from annotate.agreement.sheets import read_sheet
+from annotate.agreement.sources import RoundSource
+from annotate.base.errors import Refusal
+from annotate.base.pages import refusal_in
 from annotate.codebook import queries as codebook
 from annotate.coding import queries as coding
-from annotate.coding import ratings
-from annotate.coding.blind import before_showing_labels
+from annotate.files import uploads
+from annotate.files.reading import read_table
 from annotate.projects.access import Right
-from annotate.projects.guards import project_page
+from annotate.projects.guards import page, project_page, user_of
 from annotate.projects.models import Member
-
-UNITS_PER_MATRIX = 25
-
-
-@project_page(get=Right.ANALYSE)
-def overview(request: HttpRequest, member: Member) -> HttpResponse:
-    if not member.project.rounds.exists():
-        return render(request, "agreement/empty.html")
-    labels = _labels(request, member)
-    report = queries.report(labels, pair_intervals=False)
-    return _render(
-        request,
-        "overview",
-        labels,
-        report=report,
-        kappas=tables.pair_matrix(report, "cohen_kappa"),
-        alphas=tables.pair_matrix(report, "alpha"),
-        coincidence=tables.coincidence_rows(report),
-        progress=[(round, coding.progress_by_coder(round)) for round in labels.rounds],
-        is_live=any(round.is_open for round in labels.rounds),
-    )
+from annotate.workflow.forms import UploadForm
 
 
 @project_page(get=Right.ANALYSE)
-def pairs(request: HttpRequest, member: Member) -> HttpResponse:
-    labels = _labels(request, member)
-    overlapping = [pair for pair in queries.report(labels).pairs if pair.n]
-    return _render(request, "pairs", labels, page=page_of(request, overlapping, 200))
-
-
-@project_page(get=Right.ANALYSE)
-def matrix(request: HttpRequest, member: Member) -> HttpResponse:
-    labels = _labels(request, member)
-    before_showing_labels(member, labels.rounds)
-    page = page_of(request, range(len(labels.unit_ids)), UNITS_PER_MATRIX)
-    units = queries.coded_units(labels, list(page.object_list))
-    rows = tables.data_rows(labels, units)
-    return _render(request, "matrix", labels, page=page, units=units, rows=rows)
-
-
-@project_page(get=Right.ANALYSE)
-def disagreements(request: HttpRequest, member: Member) -> HttpResponse:
-    labels, between = _labels(request, member), request.GET.getlist("between")
-    before_showing_labels(member, labels.rounds)
-    page = page_of(request, queries.disputed(labels, between).tolist())
-    return _render(
-        request,
-        "disagreements",
-        labels,
-        page=page,
-        units=queries.coded_units(labels, list(page.object_list)),
-        between=[labels.scale.categories[labels.scale.position(code)] for code in between],
-    )
-
-
-def _labels(request: HttpRequest, member: Member) -> ratings.RoundLabels:
+def monitor(request: HttpRequest, member: Member, tab: str) -> HttpResponseBase:
     project = member.project
-    return ratings.for_reliability(
-        codebook.get_question(project, request.GET.get("question"), or_first=True),
-        coding.get_rounds(project, request.GET.getlist("round"), or_newest=True),
-    )
-
-
-def _render(
-    request: HttpRequest, tab: str, labels: ratings.RoundLabels, **context: Any
-) -> HttpResponse:
-    project = labels.question.project
-    choices = {
-        "question": labels.question,
+    if not project.rounds.exists():
+        return render(request, "agreement/empty.html")
+    question = codebook.get_question(project, request.GET.get("question"), or_first=True)
+    rounds = coding.get_rounds(project, request.GET.getlist("round"), or_newest=True)
+    context = {
+        "question": question,
         "questions": codebook.questions(project),
+        "rounds": rounds,
         "all_rounds": project.rounds.order_by("-pk"),
+        "progress": [(r, coding.progress_by_coder(r)) for r in rounds if r.is_open],
     }
-    return render(
-        request, f"agreement/{tab}.html", {"tab": tab, "labels": labels, **choices, **context}
-    )
+    base = reverse("agreement", args=[project.slug])
+    return pages.respond(request, RoundSource.load(question, rounds, member), tab, base, context)
+
+
+@page("GET", "POST")
+def upload_sheet(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with refusal_in(form):
+            return redirect("sheet", uploads.store(_owner(request), form.cleaned_data["file"]))
+    return render(request, "agreement/upload.html", {"form": form})
+
+
+@page("GET")
+def sheet(request: HttpRequest, token: str, tab: str = "overview") -> HttpResponseBase:
+    path, form = uploads.find(_owner(request), token), SheetForm(request.GET)
+    base, header = reverse("sheet", args=[token]), []
+    try:
+        table = read_table(path)
+        header = table.header
+        [source] = read_sheet(table, sheet_options(request.GET), or_first=True)
+        context = {"sheet_form": form, "header": header, "label_columns": list(source.cells.labels)}
+        return pages.respond(request, source, tab, base, context)
+    except Refusal as refusal:
+        asking = {"sheet_form": form, "header": header, "base": base, "refusal": refusal}
+        return render(
+            request, "agreement/ask.html", {"name": path.name, **asking}, status=refusal.status
+        )
+
+
+def _owner(request: HttpRequest) -> str:
+    return f"user{user_of(request).pk}"

@@ -9,12 +9,14 @@ from annotate.base.wording import plain
 from annotate.codebook.models import Category, Question
 
 
-def _number(text: str) -> Decimal | None:
+def as_number(text: str) -> Decimal | None:
     try:
         number = Decimal(plain(text).replace("−", "-").replace("–", "-").replace(",", "."))
     except InvalidOperation:
         return None
-    return number if number.is_finite() else None
+    return (
+        number if number.is_finite() and abs(number.adjusted()) < 100 and "_" not in text else None
+    )
 
 
 def _itself(text: str) -> str:
@@ -25,7 +27,7 @@ def _itself(text: str) -> str:
 _WAYS: list[tuple[str, Callable[[str], Hashable]]] = [
     ("code", _itself),
     ("code", plain),
-    ("code", _number),
+    ("code", as_number),
     ("name", plain),
 ]
 

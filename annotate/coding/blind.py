@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotate.base.errors import Conflict
 from annotate.base.wording import listed, quoted
 from annotate.coding.models import Assignment, Round, Seat
-from annotate.projects import audit
+from annotate.projects import access, audit
 from annotate.projects.models import Member
 
 
@@ -37,6 +37,12 @@ def before_showing_labels(member: Member, rounds: Sequence[Round]) -> None:
         raise StillBlind(warn)
     for round in revealing:
         unblind(round=round, member=member)
+
+
+def has_nothing_to_lose(member: Member, rounds: Sequence[Round]) -> bool:
+    """Whether a page may show a few disputed texts in passing."""
+    may_code = access.has(member, access.Right.CODE)
+    return not (may_code and any(_could_be_swayed(member, round) for round in rounds))
 
 
 def is_unblinded(round: Round, member: Member) -> bool:

@@ -24,16 +24,7 @@ class RoundLabels:
     ratings: scoring.Ratings
     unit_ids: Integers
     coder_ids: list[int]
-
-    def matrix(self, unit_positions: Sequence[int] | Integers) -> Integers:
-        """These units x all coders: positions on the scale, and -1 where there is no label."""
-        row_of = np.full(len(self.unit_ids), -1)
-        row_of[unit_positions] = np.arange(len(unit_positions))
-        row = row_of[self.ratings.unit]
-        chosen = row >= 0
-        matrix = np.full((len(unit_positions), len(self.coder_ids)), -1)
-        matrix[row[chosen], self.ratings.coder[chosen]] = self.ratings.label[chosen]
-        return matrix
+    label_ids: Integers
 
 
 def for_reliability(question: Question, rounds: Sequence[Round]) -> RoundLabels:
@@ -48,13 +39,13 @@ def for_gold(question: Question, rounds: Sequence[Round]) -> RoundLabels:
 
 def _load(question: Question, rounds: Sequence[Round], flag: str, first_wins: bool) -> RoundLabels:
     labels = Label.objects.filter(round__in=rounds, question=question, **{flag: True})
-    round, unit, coder, category = sql.integer_columns(
-        labels, "round_id", "unit_id", "coder_id", "category_id"
+    ids, round, unit, coder, category = sql.integer_columns(
+        labels, "id", "round_id", "unit_id", "coder_id", "category_id"
     )
     if len(rounds) > 1 and len(round):
         order = np.argsort(round if first_wins else -round)
         _, first = np.unique((unit * (coder.max() + 1) + coder)[order], return_index=True)
-        unit, coder, category = (column[order[first]] for column in (unit, coder, category))
+        ids, unit, coder, category = (each[order[first]] for each in (ids, unit, coder, category))
     names = member_names(question.project)
     coder_ids = sorted(np.unique(coder).tolist(), key=lambda pk: names[pk].casefold())
     coder_at = np.zeros(max(coder_ids, default=0) + 1, dtype=np.int64)
@@ -69,4 +60,4 @@ def _load(question: Question, rounds: Sequence[Round], flag: str, first_wins: bo
         coders=[names[pk] for pk in coder_ids],
         categories=scale.codes,
     )
-    return RoundLabels(question, rounds, scale, ratings, unit_ids, coder_ids)
+    return RoundLabels(question, rounds, scale, ratings, unit_ids, coder_ids, ids)

@@ -59,11 +59,7 @@ class UnitFilter:
         known = queries.columns(project) if self.metadata else []
         for name, values in self.metadata.items():
             key = queries.get_column(known, name).key
-            # Django's own key lookup would read the texts "true" and "null" as JSON.
-            value = Func(
-                F("metadata"), Value(f"$.{key}"), function="JSON_EXTRACT", output_field=TextField()
-            )
-            units = units.alias(**{key: value}).filter(**{f"{key}__in": values})
+            units = units.alias(**{key: metadata_value(key)}).filter(**{f"{key}__in": values})
         if not self.search:
             return units
         if self.search.isascii():  # SQLite's LIKE is fast, but knows the case of no other letter
@@ -86,6 +82,11 @@ class UnitFilter:
 
     def __str__(self) -> str:
         return f"units where {' and '.join(self.conditions)}" if self.conditions else "all units"
+
+
+def metadata_value(key: str) -> Func:
+    """Django's own key lookup would read the texts "true" and "null" as JSON."""
+    return Func(F("metadata"), Value(f"$.{key}"), function="JSON_EXTRACT", output_field=TextField())
 
 
 def _words(text: str) -> int | None:

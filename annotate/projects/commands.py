@@ -30,9 +30,10 @@ _SHARED: dict[str, dict[str, Any]] = {
 
 class ProjectCommand(PlainCommand):
     shared_options: tuple[str, ...] = ()
+    project_metavar = "PROJECT"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("project", metavar="PROJECT")
+        parser.add_argument("project", metavar=self.project_metavar)
         self.add_own_arguments(parser)
         for name in self.shared_options:
             parser.add_argument(name, **_SHARED[name])

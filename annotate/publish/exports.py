@@ -112,7 +112,7 @@ def _matrix(scope: Scope) -> Export:
         for positions in sql.chunks(range(len(labels.unit_ids)), 20 * sql.IDS_PER_QUERY):
             ids = labels.unit_ids[positions].tolist()
             keys = dict(Unit.objects.filter(pk__range=(ids[0], ids[-1])).values_list("pk", "key"))
-            for pk, row in zip(ids, labels.matrix(positions).tolist(), strict=True):
+            for pk, row in zip(ids, labels.ratings.matrix(positions).tolist(), strict=True):
                 yield keys[pk], *map(codes.__getitem__, row)
 
     return Export(Sheet(["unit", *map(str, labels.ratings.coders)], rows()), labels.rounds)

@@ -18,7 +18,7 @@ COMMANDS = {
     "sample": "Draw a random sample of units",
     "round": "Open or close a round of coding",
     "progress": "Show progress by coder",
-    "agreement": "Show how far the coders agree",
+    "agreement": "Show how far coders agree, in a project or a file",
     "gold": "Freeze the next gold release",
     "run": "Run a dictionary",
     "compare": "Compare the methods with gold",

@@ -45,10 +45,11 @@ project_pages = [
     path("rounds/<str:name>/close/", coding.close_round, name="close-round"),
     path("rounds/<str:name>/code/", coding.screen, name="code"),
     path("unblind/", coding.unblind, name="unblind"),
-    path("agreement/", agreement.overview, name="agreement"),
-    path("agreement/pairs/", agreement.pairs, name="pairs"),
-    path("agreement/matrix/", agreement.matrix, name="matrix"),
-    path("agreement/disagreements/", agreement.disagreements, name="disagreements"),
+    path("agreement/", agreement.monitor, {"tab": "overview"}, name="agreement"),
+    *(
+        path(f"agreement/{tab}/", agreement.monitor, {"tab": tab}, name=tab)
+        for tab in ("disagreements", "matrix", "pairs", "pair")
+    ),
     path("gold/", gold.gold, name="gold"),
     path("gold/unresolved/", gold.unresolved, name="unresolved"),
     path("methods/", methods.method_list, name="methods"),
@@ -87,11 +88,15 @@ project_api = [
 
 urlpatterns = [
     path("api/assignments/<int:pk>/submit/", coding_api.Submit.as_view(), name="api-submit"),
+    path("api/agreement/", agreement_api.SheetAgreement.as_view(), name="api-sheet"),
     path("api/projects/", workflow_api.Projects.as_view(), name="api-projects"),
     path("api/projects/<slug:project>/", include(project_api)),
     path("projects/<slug:project>/", include(project_pages)),
     path("", projects.projects, name="projects"),
     path("new-project/", workflow.new_project, name="new-project"),
+    path("sheet/", agreement.upload_sheet, name="upload-sheet"),
+    path("sheet/<slug:token>/", agreement.sheet, name="sheet"),
+    path("sheet/<slug:token>/<slug:tab>/", agreement.sheet, name="sheet-tab"),
     path("join/", projects.join, name="join"),
     path("sign-in/", LoginView.as_view(template_name="projects/sign_in.html"), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),

@@ -155,3 +155,22 @@ def self_agreement(earlier: Ratings, later: Ratings, level: str = "nominal") -> 
         )
         found += [pair for pair in coder_pairs(both, level=level) if pair.n]
     return found
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    median: float | None  # seconds a unit
+    of_others: float | None  # the median of the other coders' medians
+    is_too_fast: bool  # under a second, or under a third of the others' time
+
+
+def paces(coder: Integers, seconds: Floats, n_coders: int) -> list[Pace]:
+    timed = [seconds[coder == at] for at in range(n_coders)]
+    medians = {at: float(np.median(own)) for at, own in enumerate(timed) if len(own)}
+    found = []
+    for at, own in enumerate(timed):
+        others = [median for other, median in medians.items() if other != at]
+        usual = float(np.median(others)) if others else None
+        too_fast = len(own) >= MIN_UNITS and medians[at] < max(1, (usual or 0) / 3)
+        found.append(Pace(medians.get(at), usual, too_fast))
+    return found

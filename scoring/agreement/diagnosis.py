@@ -110,6 +110,16 @@ def alpha_by_group(
     }
 
 
+def periods(ratings: Ratings, arrival: Integers, *, most: int = 8) -> dict[str, Integers]:
+    """Units with two labels in equal runs of 25 or more, by when their last label arrived."""
+    finished = np.zeros(len(ratings.units), dtype=np.int64)
+    np.maximum.at(finished, ratings.unit, arrival)
+    pairable = np.flatnonzero(ratings.patterns.n_labels[ratings.patterns.of_unit] >= 2)
+    order, count = pairable[np.argsort(finished[pairable])], min(most, len(pairable) // 25)
+    runs = np.array_split(np.arange(len(order)), count) if count > 1 else []
+    return {f"{run[0] + 1:,} to {run[-1] + 1:,}": order[run] for run in runs}
+
+
 def probability_above(
     ratings: Ratings,
     level: str = "nominal",

@@ -119,6 +119,15 @@ class Ratings:
     def patterns(self) -> Patterns:
         return Patterns.count(self.unit, self.label, len(self.units), len(self.categories))
 
+    def matrix(self, units: Sequence[int]) -> Integers:
+        """These units x all coders: positions among the categories, and -1 for no label."""
+        row_of = np.full(len(self.units), -1)
+        row_of[list(units)] = np.arange(len(units))
+        row = row_of[self.unit]
+        matrix = np.full((len(units), len(self.coders)), -1)
+        matrix[row[row >= 0], self.coder[row >= 0]] = self.label[row >= 0]
+        return matrix
+
     def side_by_side(self, first: int, second: int) -> Integers:
         """Two coders' labels by unit, and -1 where they gave none."""
         sides = np.full((2, len(self.units)), -1)

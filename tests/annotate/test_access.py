@@ -27,6 +27,10 @@ def units_file():
     return {"file": SimpleUploadedFile("more.csv", b"id,text\nx,more\n")}
 
 
+def labels_file():
+    return {"file": SimpleUploadedFile("labels.csv", b"unit,coder,label\nx,a,1\nx,b,0\n")}
+
+
 def codebook_file():
     return {"file": SimpleUploadedFile("codebook.yaml", TONE.encode())}
 
@@ -59,6 +63,7 @@ IN_A_PROJECT = {
     ("POST", "unblind"): (SEE_GOLD, 302, [], {"round": "main"}),
     ("GET", "agreement"): (ANALYSE, 200),
     ("GET", "pairs"): (ANALYSE, 200),
+    ("GET", "pair"): (ANALYSE, 200, [], {"pair": ["secret-one", "secret-two"]}),
     ("GET", "matrix"): (ANALYSE, 200),
     ("GET", "disagreements"): (ANALYSE, 200),
     ("GET", "gold"): (SEE_GOLD, 200),
@@ -116,10 +121,13 @@ ON_THE_SERVER = {
     ("GET", "server"): (302, 403, 200),
     ("POST", "server"): (302, 403, 302, {"username": "coder", "allow": "on"}),
     ("POST", "backup"): (302, 403, None),  # the operator's download is tested on a real server
+    ("GET", "upload-sheet"): (302, 200, 200),
+    ("POST", "upload-sheet"): (302, 302, 302, labels_file),
+    ("POST", "api-sheet"): (401, 200, 200, labels_file),
     ("GET", "api-projects"): (401, 200, 200),
     ("POST", "api-projects"): (401, 403, 201, {"title": "Another"}),
 }
-TESTED_APART = {"api-submit", "link"}
+TESTED_APART = {"api-submit", "link", "sheet", "sheet-tab"}
 
 
 @pytest.fixture
@@ -199,6 +207,14 @@ def test_only_its_holder_can_submit_an_assignment(team):
     }
 
     assert found == {**dict.fromkeys(team.clients, 404), "coder": 200, "visitor": 401}
+
+
+def test_an_uploaded_sheet_is_its_uploaders_alone(team):
+    url = team.clients["coder"].post(reverse("upload-sheet"), labels_file()).url
+
+    for page in (url, f"{url}matrix/"):
+        found = {who: client.get(page).status_code for who, client in team.clients.items()}
+        assert found == {**dict.fromkeys(team.clients, 404), "coder": 200, "visitor": 302}
 
 
 def test_a_link_opens_only_with_its_secret(team):

@@ -9,7 +9,15 @@ from tests.browser.people import follow, go, press, unit_text
 PAGES = [
     *("", "corpus/", "import/units/", "codebook/", "codebook/edit/", "team/", "rounds/"),
     *("rounds/new/", "rounds/Your turn/code/", "agreement/", "agreement/disagreements/"),
-    *("agreement/matrix/", "agreement/pairs/", "gold/", "gold/unresolved/", "methods/"),
+    *(
+        "agreement/matrix/",
+        "agreement/pairs/",
+        "agreement/?by=party",
+        "agreement/pair/?pair=simulated A&pair=simulated B",
+        "gold/",
+        "gold/unresolved/",
+        "methods/",
+    ),
     *("methods/dictionary/", "results/", "results/method/?method=word list"),
     *("results/errors/?method=word list", "export/"),
 ]
@@ -60,3 +68,28 @@ def test_a_visitor_codes_and_excludes_and_finds_it_all_again_after_a_restart(
     page.get_by_label("Which units").select_option("excluded")
     press(page, "Restore")
     expect(page.get_by_role("status")).to_have_text("Restored 1 unit.")
+
+
+def test_a_sheet_is_uploaded_read_and_followed_to_its_units(installation, new_page):
+    page = new_page(permissions=["clipboard-read"])
+    page.goto(installation.start("demo"))
+    page.get_by_role("link", name="Intercoder").click()
+    follow(page, "Measure their agreement")
+    sheet = installation.write("sheet.csv", "name,ann,bob\nx,low,low\ny,low,high\nz,high,high\n")
+    page.get_by_label("File").set_input_files(sheet)
+    press(page, "Show the report")
+
+    expect(page.get_by_role("alert")).to_contain_text("could be units or coders")
+    page.get_by_label("Layout").select_option("wide")
+    page.get_by_label("Level").select_option("ordinal")
+    press(page, "Show the report")
+    expect(page.get_by_role("alert")).to_contain_text("needs the order")
+    page.get_by_label("Categories").fill("low, high")
+    press(page, "Show the report")
+
+    page.get_by_text("More coefficients").click()
+    page.locator("#coefficients").get_by_role("button", name="Copy Markdown").click()
+    assert "| Cohen's κ | 0.400 [" in page.evaluate("navigator.clipboard.readText()")
+    page.get_by_role("link", name="0.400").first.click()
+    page.locator("#cross td.off a").click()
+    expect(page.get_by_text("1 unit that ann called “low” and bob “high”")).to_be_visible()

@@ -62,8 +62,12 @@ def test_a_sparse_crowd_in_six_languages_gives_its_reliability(installation, dat
     known = expected_in(folder)["labels"]
     begin(installation, folder)
 
-    report = installation.json("agreement", "p")
+    report = installation.json("agreement", "p", "--by", "language")
 
+    for language, figures in expected_in(folder)["by_language"].items():
+        found = report["by_group"][language]
+        assert found["n"] == figures["units_with_2_or_more"]
+        assert found["alpha"]["value"] == pytest.approx(figures["alpha_ordinal"], abs=SIX_DECIMALS)
     assert installation.json("corpus", "p")["imports"][0]["n_documents"] == 216
     assert (report["n_labels"], report["n_coders"]) == (known["labels"], known["coders"])
     assert (report["alpha"]["value"], report["alpha_nominal"]["value"]) == pytest.approx(
@@ -91,3 +95,36 @@ def test_long_speeches_split_into_the_known_paragraphs(installation, data):
     message = installation.run("import", "p", "units", file, "--split", "paragraphs")
 
     assert "15,875 units in 126 documents" in message
+
+
+def test_a_sheet_with_five_variables_gives_the_published_figures(installation, data):
+    folder = data / "tidycomm_fbposts"
+    known = expected_in(folder)["variables"]
+
+    reports = installation.json("agreement", folder / "fbposts.csv")["questions"]
+    pictures = installation.json(
+        "agreement", folder / "fbposts.csv", "--question", "n_pictures", "--level", "interval"
+    )
+
+    assert reports.keys() == known.keys()
+    names = {"unanimity": "all_agree", "percent_agreement": "holsti", "alpha": "alpha_nominal"}
+    for variable, report in reports.items():
+        figures = known[variable]
+        assert {names[key]: round(report[key]["value"], 3) for key in names} == figures["published"]
+        fleiss = figures["recomputed"]["fleiss_kappa"]
+        assert report["fleiss_kappa"]["value"] == pytest.approx(fleiss, abs=SIX_DECIMALS)
+    assert pictures["alpha"]["value"] == pytest.approx(0.76768, abs=SIX_DECIMALS)
+    assert reports["pop_people"]["findings"][0]["kind"] == "rare category"
+
+
+def test_ecosents_crowd_gives_its_figures_without_a_project(installation, data):
+    known = expected_in(data / "ecosent")["crowd_labels"]
+    file = data / "ecosent" / "crowd_labels.csv"
+
+    report = installation.json("agreement", file, "--level", "ordinal", "--categories", "-1,0,1")
+
+    assert [
+        report[key]["value"] for key in ("alpha", "alpha_nominal", "fleiss_kappa")
+    ] == pytest.approx(
+        [known[key] for key in ("alpha_ordinal", "alpha_nominal", "fleiss_kappa")], abs=SIX_DECIMALS
+    )

@@ -1,75 +1,116 @@
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 import scoring
-from annotate.agreement import queries
-from annotate.base.figures import with_interval
+from annotate.agreement import tables, units
+from annotate.agreement.as_json import reports_json
+from annotate.agreement.findings import findings, outlook, reading
+from annotate.agreement.forms import sheet_options
+from annotate.agreement.report import DEFAULT_WIDTH, Report, Request
+from annotate.agreement.sheet_layouts import LAYOUTS
+from annotate.agreement.sheets import read_sheet
+from annotate.agreement.sources import RoundSource, Source
+from annotate.base.errors import Refusal
 from annotate.base.wording import counted, listed
 from annotate.codebook.queries import get_question
-from annotate.coding import ratings
 from annotate.coding.queries import get_rounds
+from annotate.files.reading import read_table
+from annotate.files.typesetting import as_text
 from annotate.projects.commands import ProjectCommand
-from annotate.projects.models import Project
+from annotate.projects.queries import get_project
+
+_FOR_FILES = ("categories", "layout", "unit", "coder", "coders")
+_PRINTED = (
+    "coefficients",
+    "coincidence",
+    "categories",
+    "confused",
+    "coders",
+    "pairs",
+    "time",
+    "rounds",
+    "groups",
+    "themselves",
+)
 
 
 class Command(ProjectCommand):
-    help = "Show how far a round's coders agree, with 95% intervals."
-    example = "intercoder agreement debates --round main"
+    help = "Show how far coders agree, and what to change: in a project, or in a sheet of labels."
+    example = "intercoder agreement labels.csv --level ordinal --categories -1,0,1"
     shared_options = ("--question", "--round", "--json")
+    project_metavar = "PROJECT|FILE"
 
     def add_own_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--level", choices=scoring.LEVELS, help="default: the question's type")
+        parser.add_argument(
+            "--level",
+            choices=scoring.LEVELS,
+            help="default: the question's type; for a file, nominal",
+        )
+        parser.add_argument("--by", metavar="COL", help="also give alpha by this metadata column")
+        parser.add_argument(
+            "--width",
+            type=float,
+            default=DEFAULT_WIDTH,
+            help="wanted of alpha's interval (default: 0.1)",
+        )
         parser.add_argument(
             "--disagreements", action="store_true", help="list the disputed units instead"
         )
-
-    def run(self, project: Project, options: dict[str, Any]) -> None:
-        labels = ratings.for_reliability(
-            get_question(project, options["question"]), get_rounds(project, options["rounds"])
+        sheet = parser.add_argument_group("for a file; --question names its column of labels")
+        sheet.add_argument("--categories", metavar="A,B,C", help="all of them, in order")
+        sheet.add_argument("--layout", choices=list(LAYOUTS), help="default: recognised")
+        sheet.add_argument("--unit", metavar="COL")
+        sheet.add_argument("--coder", metavar="COL", help="the column of coders' names")
+        sheet.add_argument(
+            "--coders", metavar="COL,COL", help="in a wide sheet, the coders' columns"
         )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        sources = self._sources(options)
         if options["disagreements"]:
-            units = [u.as_json() for u in queries.coded_units(labels, queries.disputed(labels))]
-            self.print_records(units, options)
+            found = (unit for s in sources for unit in units.coded_units(s, units.disputed(s)))
+            self.print_records([unit.as_json() for unit in found], options)
             return
-        report = queries.report(labels, level=options["level"])
+        request = Request(options["level"], options["by"], options["width"])
+        reports = [Report(source, request) for source in sources]
         if options["json"]:
-            self.print_json(report.as_json())
-        else:
+            self.print_json(reports_json(reports))
+            return
+        for report in reports:
             self._print(report)
 
-    def _print(self, report: queries.Report) -> None:
-        labels, given = report.labels, report.labels.ratings
-        self.stdout.write(
-            f"{labels.question.code} in {listed(round.name for round in labels.rounds)}: "
+    def _sources(self, options: dict[str, Any]) -> Sequence[Source]:
+        path = Path(options["project"])
+        if path.suffix:  # which a project's name cannot have
+            return read_sheet(read_table(path), sheet_options(options))
+        project = get_project(options["project"])
+        if given := [f"--{name}" for name in _FOR_FILES if options[name]]:
+            raise Refusal(f"{listed(given)}: only for a file. A project has its codebook.")
+        question = get_question(project, options["question"])
+        return [RoundSource.load(question, get_rounds(project, options["rounds"]), None)]
+
+    def _print(self, report: Report) -> None:
+        source, given, verdict = report.source, report.ratings, reading(report)
+        size = (
             f"{counted(len(given.label), 'label')} by {counted(len(given.coders), 'coder')} "
-            f"on {counted(len(given.units), 'unit')}\n\n"
+            f"on {counted(len(given.units), 'unit')}"
         )
-        figures = {
-            f"Krippendorff's alpha, {report.level}": report.alpha,
-            "Krippendorff's alpha, nominal": report.alpha_nominal,
-            "Fleiss' kappa": report.fleiss_kappa,
-            "Percent agreement, 0 to 1": report.percent_agreement,
-        }
-        self.print_table(
-            ["coefficient", "value [95% interval]", "units", ""],
-            [(name, with_interval(e), e.n, e.reason or "") for name, e in figures.items()],
-        )
-        self.stdout.write()
-        codes = labels.scale.codes
-        self.print_table(
-            ["coincidences", *codes],
-            [
-                (code, *(f"{round(n, 2):.10g}" for n in row))
-                for code, row in zip(codes, report.coincidence.tolist(), strict=True)
-            ],
-        )
-        self.stdout.write()
-        self.print_table(
-            ["coder", "coder", "units", "Cohen's kappa", f"alpha, {report.level}"],
-            [
-                (*pair.coders, pair.n, with_interval(pair.cohen_kappa), with_interval(pair.alpha))
-                for pair in report.pairs
-                if pair.n
-            ],
-        )
+        for paragraph in (
+            f"{source.question} in {listed(source.origin)}: {size}. {' '.join(source.notes)}",
+            f"{verdict.headline}. {verdict.explanation} {outlook(report)}",
+            *(f"* {finding.text}" for finding in findings(report)),
+        ):
+            self.stdout.write(textwrap.fill(paragraph, 100) + "\n\n")
+        for key in _PRINTED:
+            if key == "coincidence" and len(given.categories) > tables.MAX_SIDE_ON_PAGE:
+                continue
+            if (table := tables.table_of(report, key)).rows:
+                self.stdout.write(table.title)
+                self.print_table(
+                    table.columns, [[as_text(c, 4) for c in row] for row in table.rows]
+                )
+                self.stdout.write()
