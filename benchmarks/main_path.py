@@ -32,6 +32,13 @@ PAGES = {
     "home page": "",
 }
 
+# Imported labels have no times, which would spare the monitor its work on speed and drift.
+AS_IF_CODED_HERE = """
+from annotate.coding.models import Round, Submission
+Round.objects.update(file_name="")
+Submission.objects.update(seconds=8.5)
+"""
+
 
 class Coder:
     def __init__(self, client):
@@ -128,6 +135,7 @@ def measure(n):
         write_files(app.folder, n)
         yield from time_commands(app)
         tokens = app.members("p", [f"live{at}" for at in range(workload.N_CODERS)], "coder")
+        app.python(AS_IF_CODED_HERE)
         app.start()
         time.sleep(2 + n / 50_000)  # for the worker to start and the daily backup to be written
         yield from time_coding(app, tokens)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from annotate.base.errors import Refusal
-from annotate.base.wording import listed, plain, quoted
+from annotate.base.wording import listed, quoted
+from annotate.codebook.matching import meaning
 from annotate.files.tables import Table, folded
 
 LAYOUTS = {
@@ -14,6 +15,7 @@ LAYOUTS = {
     "rows": "A row a coder, and a column a unit",
 }
 _LIKE_A_CODER = re.compile(r"(?i)coder|rater|annotator|observer|judge")
+_SUMMARIES = ("total", "totals", "sum", "mean", "average")
 _NO_CODERS = ("gold", "label", "majority", "consensus")
 _LIKE_A_UNIT = re.compile(r"(?i)^(unit|item|case|subject|sentence|post|doc|document|nr|no)\b|\bid$")
 
@@ -48,7 +50,11 @@ def cells_of(table: Table, options: SheetOptions) -> Cells:
     layout = options.layout or _recognise(table, options)
     if layout not in LAYOUTS:
         raise Refusal(f"The layout must be one of {listed(LAYOUTS)}, not {quoted(layout)}.")
-    return {"long": _long, "wide": _wide, "rows": _coders_in_rows}[layout](table, options)
+    cells = {"long": _long, "wide": _wide, "rows": _coders_in_rows}[layout](table, options)
+    for name in {*cells.units, *cells.coders}:
+        if len(name) < 10 and folded(name) in _SUMMARIES:
+            raise Refusal(f"{quoted(name)} in {table.name} looks like a summary. Delete it first.")
+    return cells
 
 
 def _recognise(table: Table, options: SheetOptions) -> str:
@@ -150,10 +156,7 @@ def _coder_columns(table: Table, columns: list[str]) -> list[str]:
     """Metadata taken for a coder would give a wrong figure without a sign."""
     if len(named := list(filter(_LIKE_A_CODER.search, columns))) > 1:
         return named
-    values = {
-        name: {plain(c).removesuffix(".0") for c in set(table.cells(name))} - {""}
-        for name in columns
-    }
+    values = {name: {meaning(c) for c in set(table.cells(name))} - {""} for name in columns}
     apart = [
         name
         for name, own in values.items()

@@ -1,5 +1,6 @@
 """A sheet of labels as the source of a report, with no project."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,7 +12,7 @@ from annotate.agreement.sheet_layouts import LAYOUTS, Cells, SheetOptions, cells
 from annotate.agreement.sources import Source
 from annotate.base.errors import NotFound, Refusal, refuse_if_any
 from annotate.base.wording import listed, plain, quoted
-from annotate.codebook.matching import as_number
+from annotate.codebook.matching import as_number, meaning, spelling
 from annotate.codebook.models import Category
 from annotate.codebook.queries import Scale
 from annotate.corpus.models import Unit
@@ -111,14 +112,16 @@ def _categories(
     found = list(dict.fromkeys(part for each in parts.values() for part in each))
     gaps, notes = _gaps(table, found, options)
     found = [part for part in found if part not in gaps]
+    if errors := [part for part in found if re.fullmatch(r"#[A-Z/0]+[!?]", part)]:
+        raise Refusal(f"{table.name} has the spreadsheet error {errors[0]} in place of a label.")
     if len(found) > MAX_CATEGORIES:
         raise Refusal(f"{table.name} has more than {MAX_CATEGORIES:,} different labels.")
     if None not in map(as_number, found):
         found.sort(key=lambda part: as_number(part) or 0)
     names: dict[Hashable, str] = {}
     for name in options.categories or found:
-        names.setdefault(_meaning(name), _spelling(name))
-    if unknown := [part for part in found if _meaning(part) not in names]:
+        names.setdefault(meaning(name), spelling(name))
+    if unknown := [part for part in found if meaning(part) not in names]:
         row = table.row_numbers[
             next(
                 r for r, c in zip(cells.rows, given, strict=True) if unknown[0] in parts.get(c, ())
@@ -134,25 +137,13 @@ def _categories(
             "wrong. Give the categories from low to high, as in --categories low,medium,high."
         )
     meant: dict[str, Hashable] = {
-        cell: frozenset(names[_meaning(p)] for p in each) if is_multi else names[_meaning(cell)]
+        cell: frozenset(names[meaning(p)] for p in each) if is_multi else names[meaning(cell)]
         for cell, each in parts.items()
         if not gaps & set(each)
     }
     categories: list[Hashable] = list(dict.fromkeys(meant.values()) if is_multi else names.values())
     position = {category: at for at, category in enumerate(categories)}
     return categories, {cell: position[category] for cell, category in meant.items()}, notes
-
-
-def _spelling(label: str) -> str:
-    """1.0 and +1 are 1. Other decimals keep their digits, since the code 1.10 is not 1.1."""
-    number = as_number(label)
-    if number is None:
-        return label
-    return str(int(number)) if number == int(number) else f"{number:f}"
-
-
-def _meaning(label: str) -> str:
-    return plain(_spelling(label))
 
 
 def _gaps(table: Table, found: list[str], options: SheetOptions) -> tuple[set[str], list[str]]:

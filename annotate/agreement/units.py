@@ -66,7 +66,7 @@ def disputed(source: Source, between: Sequence[str] = (), coders: Sequence[str] 
     if coders:
         sides = source.ratings.side_by_side(*two_coders(source, coders))
         differ = (sides >= 0).all(axis=0) & np.not_equal(*sides)
-        chosen = np.asarray((wanted == sides.T).all(axis=1) if wanted else differ)
+        chosen = np.asarray(np.equal(sides.T, wanted).all(axis=1) if wanted else differ)
     elif wanted:
         needed = np.bincount(wanted, minlength=len(source.scale.categories))
         chosen = np.take((patterns.dense >= needed).all(axis=1), patterns.of_unit)

@@ -19,6 +19,18 @@ def as_number(text: str) -> Decimal | None:
     )
 
 
+def spelling(label: str) -> str:
+    """1.0 and +1 are 1. Other decimals keep their digits, since the code 1.10 is not 1.1."""
+    number = as_number(label)
+    if number is None:
+        return label
+    return str(int(number)) if number == int(number) else f"{number:f}"
+
+
+def meaning(label: str) -> str:
+    return plain(spelling(label))
+
+
 def _itself(text: str) -> str:
     return text
 

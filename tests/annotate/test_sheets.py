@@ -99,6 +99,8 @@ def test_several_labels_in_a_cell_are_a_set(report):
         (csv_text("unit,coder,label", [*LONG, ("", "ann", "0")]), [], "row 22: the unit is empty"),
         (csv_text("id,ann,bob,party", [(*row, "Red") for row in WIDE]), [], "“party”"),
         (csv_text("id,ann,bob,gold", [(*row, 1) for row in WIDE]), [], "“gold”"),
+        (csv_text("id,ann,bob", [*WIDE, ("Total", 2, 4)]), [], "looks like a summary"),
+        (csv_text("id,ann,bob", [*WIDE, ("u10", "#REF!", 1)]), [], "spreadsheet error"),
         ("1,1,0\n0,0,1\n1,0,0\n", [], "looks like labels"),
         (SAME_LABELS["long"], ["--categories", "0,2"], "row 2: “1” is not one of"),
         (SAME_LABELS["long"], ["--question", "tone"], "no labels for “tone”"),
