@@ -40,8 +40,9 @@ def reading(report: Report) -> Reading:
     alpha = report.alpha
     if alpha.value is None or alpha.low is None or alpha.high is None:
         return Reading(None, False, "No verdict yet", alpha.reason or "")
+    # Judged as printed: an α shown as 0.667 is not below 0.667.
     band, lowest, highest = (
-        bisect_right((TENTATIVE, RELIABLE), round(value, 9))
+        bisect_right((TENTATIVE, RELIABLE), round(value, 3))
         for value in (alpha.value, alpha.low, alpha.high)
     )
     stated = f"α is {decimal(alpha.value)} ({decimal(alpha.low, 2)} to {decimal(alpha.high, 2)})."

@@ -34,6 +34,7 @@ def sheet_options(values: Any) -> SheetOptions:
         question=text("question"),
         coders=parts("coders"),
         categories=parts("categories"),
+        missing=parts("missing"),
         level=text("level") or "nominal",
     )
 
@@ -45,6 +46,9 @@ class SheetForm(forms.Form):
         help_text="Jaccard and Masi take several labels a cell, separated by semicolons.",
     )
     categories = forms.CharField(required=False, help_text="In order, separated by commas.")
+    missing = forms.CharField(
+        label="Codes for a missing label", required=False, help_text="Such as -99."
+    )
     layout = forms.ChoiceField(choices=[("", "Recognise it"), *LAYOUTS.items()], required=False)
     question = forms.CharField(label="Column of labels", required=False)
     unit = forms.CharField(label="Column of units", required=False)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from annotate.agreement.wide_columns import LIKE_A_CODER, coder_columns
 from annotate.base.errors import Refusal
 from annotate.base.wording import listed, quoted
-from annotate.codebook.matching import meaning
+from annotate.codebook.matching import as_number
 from annotate.files.tables import Table, folded
 
 LAYOUTS = {
@@ -14,9 +15,8 @@ LAYOUTS = {
     "wide": "A row a unit, and a column a coder",
     "rows": "A row a coder, and a column a unit",
 }
-_LIKE_A_CODER = re.compile(r"(?i)coder|rater|annotator|observer|judge")
+_UNNAMED = "column 1"
 _SUMMARIES = ("total", "totals", "sum", "mean", "average")
-_NO_CODERS = ("gold", "label", "majority", "consensus")
 _LIKE_A_UNIT = re.compile(r"(?i)^(unit|item|case|subject|sentence|post|doc|document|nr|no)\b|\bid$")
 
 
@@ -30,6 +30,7 @@ class SheetOptions:
     question: str = ""  # in a long sheet, the column of labels
     coders: Sequence[str] = ()  # in a wide one, the columns of labels
     categories: Sequence[str] = ()
+    missing: Sequence[str] = ()  # codes that mean "no label"
     level: str = "nominal"
 
 
@@ -47,6 +48,7 @@ class Cells:
 
 def cells_of(table: Table, options: SheetOptions) -> Cells:
     _require_header(table)
+    table = _without_row_names(table, options)
     layout = options.layout or _recognise(table, options)
     if layout not in LAYOUTS:
         raise Refusal(f"The layout must be one of {listed(LAYOUTS)}, not {quoted(layout)}.")
@@ -59,16 +61,16 @@ def cells_of(table: Table, options: SheetOptions) -> Cells:
 
 def _recognise(table: Table, options: SheetOptions) -> str:
     first, *others = table.header
-    coder = options.coder or table.guess("coder")
+    coder = _coder_column(table, options)
     if options.coders:
         return "wide"
     if coder:
         names = table.cells(coder)
         is_long = len(set(names)) < len(names) or table.guess("unit") or options.unit
         return "long" if is_long else "rows"
-    if options.unit or _LIKE_A_UNIT.search(folded(first)) or any(map(_LIKE_A_CODER.search, others)):
+    if options.unit or _is_like_a_unit(first) or any(map(LIKE_A_CODER.search, others)):
         return "wide"
-    if all(map(_LIKE_A_CODER.search, table.cells(first))):
+    if all(map(LIKE_A_CODER.search, table.cells(first))):
         return "rows"
     if not _names_rows(table, first):
         return "wide"
@@ -79,8 +81,8 @@ def _recognise(table: Table, options: SheetOptions) -> str:
 
 
 def _long(table: Table, options: SheetOptions) -> Cells:
-    coder = options.coder or table.guess("coder")
-    like_units = [c for c in table.header if c != coder and _LIKE_A_UNIT.search(folded(c))]
+    coder = _coder_column(table, options)
+    like_units = [c for c in table.header if c != coder and _is_like_a_unit(c)]
     unit = options.unit or table.guess("unit") or (like_units[0] if len(like_units) == 1 else "")
     if not unit or not coder:
         raise Refusal(f"Say which columns hold the unit and the coder: {listed(table.header)}.")
@@ -112,15 +114,21 @@ def _long(table: Table, options: SheetOptions) -> Cells:
 
 def _wide(table: Table, options: SheetOptions) -> Cells:
     first = table.header[0]
-    has_ids = _LIKE_A_UNIT.search(folded(first)) or _names_rows(table, first)
+    has_ids = _is_like_a_unit(first) or _names_rows(table, first)
     unit = (
         options.unit
         or table.guess("unit")
         or (first if has_ids and first not in options.coders else "")
     )
+    is_guess = unit == first and not (options.unit or options.coders or _is_like_a_unit(first))
+    if is_guess and first != _UNNAMED and None not in map(as_number, table.cells(first)):
+        raise Refusal(
+            f"The column {quoted(first)} of {table.name} could hold ids or a coder's labels. "
+            "Say which column holds the units, or which are the coders."
+        )
     ignored = {table.find(name) for name in (unit, table.guess("text")) if name}
     others = [name for at, name in enumerate(table.header) if at not in ignored]
-    coders = [table.header[table.find(name)] for name in options.coders] or _coder_columns(
+    coders = [table.header[table.find(name)] for name in options.coders] or coder_columns(
         table, others
     )
     units = table.cells(unit) if unit else [f"row {number}" for number in table.row_numbers]
@@ -138,6 +146,8 @@ def _coders_in_rows(table: Table, options: SheetOptions) -> Cells:
     coder = options.coder or table.guess("coder") or table.header[0]
     names = table.cells(coder)
     units = [name for at, name in enumerate(table.header) if at != table.find(coder)]
+    if not all(map(_is_like_a_unit, units)):  # as a survey's ResponseId among Q1, Q2 ...
+        units = [name for name in units if not re.search(r"(?i:\bid$)|[a-z]I[dD]$", name)]
     return Cells(
         "rows",
         [unit for unit in units for _ in names],
@@ -149,28 +159,32 @@ def _coders_in_rows(table: Table, options: SheetOptions) -> Cells:
 
 def _names_rows(table: Table, column: str) -> bool:
     cells = table.cells(column)
-    return len(set(cells)) == len(cells) and all(cells) and not _LIKE_A_CODER.search(column)
+    is_measured = any(number % 1 for number in map(as_number, cells) if number)
+    is_distinct = len(set(cells)) == len(cells) and all(cells)
+    return is_distinct and not is_measured and not LIKE_A_CODER.search(column)
 
 
-def _coder_columns(table: Table, columns: list[str]) -> list[str]:
-    """Metadata taken for a coder would give a wrong figure without a sign."""
-    if len(named := list(filter(_LIKE_A_CODER.search, columns))) > 1:
-        return named
-    values = {name: {meaning(c) for c in set(table.cells(name))} - {""} for name in columns}
-    apart = [
-        name
-        for name, own in values.items()
-        if own and not any(own & other for column, other in values.items() if column != name)
-    ]
-    # If no column shares a value with another, these are measurements, or plain disagreement.
-    doubtful = apart if len(apart) < sum(map(bool, values.values())) else []
-    doubtful += [name for name in columns if folded(name) in _NO_CODERS]
-    if doubtful:
-        raise Refusal(
-            f"The column {quoted(doubtful[0])} of {table.name} does not look like a coder's "
-            f"labels. Say which columns are coders: {listed(columns)}."
-        )
-    return columns
+def _without_row_names(table: Table, options: SheetOptions) -> Table:
+    """R and pandas write row numbers in an unnamed first column, beside the real ids."""
+    first, *others = table.header
+    if first != _UNNAMED or first in (options.unit, options.coder) or not _names_rows(table, first):
+        return table
+    if not (options.unit or table.guess("coder") or any(map(_is_like_a_unit, others[:1]))):
+        return table
+    return replace(table, header=others, rows=[row[1:] for row in table.rows])
+
+
+def _is_like_a_unit(column: str) -> bool:
+    return bool(_LIKE_A_UNIT.search(folded(column)) or re.search("[a-z]I[dD]$", column))
+
+
+def _coder_column(table: Table, options: SheetOptions) -> str | None:
+    """That holds coders' names: known by its name, or the only one like it where units repeat."""
+    if found := options.coder or table.guess("coder"):
+        return found
+    like, first = list(filter(LIKE_A_CODER.search, table.header)), table.cells(table.header[0])
+    repeats = _is_like_a_unit(table.header[0]) and len(set(first)) < len(first)
+    return like[0] if len(like) == 1 and repeats else None
 
 
 def _require_header(table: Table) -> None:

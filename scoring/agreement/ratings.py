@@ -1,7 +1,7 @@
 """Who gave which unit which label: the input of every agreement and consensus function."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +13,7 @@ from scoring.arrays import Floats, Integers, cross_table
 if TYPE_CHECKING:
     import pandas as pd
 
-_SETS = (set, frozenset, list, tuple)
+_SETS = (set, frozenset, list, tuple, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,12 @@ class Ratings:
     def from_matrix(
         cls, coders_by_units: Any, *, categories: Iterable[Hashable] | None = None
     ) -> Self:
-        """From rows of coders and columns of units. None or NaN is not coded."""
+        """From a row a coder, which may be in a mapping by name. None or NaN is not coded."""
         import pandas as pd
 
+        if isinstance(coders_by_units, Mapping):
+            named = cls.from_matrix(list(coders_by_units.values()), categories=categories)
+            return replace(named, coders=list(coders_by_units))
         if isinstance(coders_by_units, np.ndarray):
             coders_by_units = pd.DataFrame(coders_by_units)
         elif not isinstance(coders_by_units, pd.DataFrame):
@@ -85,7 +88,10 @@ class Ratings:
         coders: Sequence[Hashable],
         categories: Iterable[Hashable] | None,
     ) -> Self:
-        is_multi = cells.dtype == object and any(isinstance(c, _SETS) for c in cells.dropna()[:1])
+        if categories is None and cells.dtype == "category":
+            categories = cells.cat.categories if cells.cat.ordered else None
+        kinds = set(map(type, cells)) if cells.dtype == object else set()
+        is_multi = any(issubclass(kind, _SETS) for kind in kinds)
         found_at, distinct = (
             cells.map(_as_set, na_action="ignore") if is_multi else cells
         ).factorize()
@@ -95,6 +101,7 @@ class Ratings:
                 _refuse_unknown(frozenset().union(*found), list(categories))
             ordered, declared = False, sorted(found, key=lambda chosen: sorted(map(str, chosen)))
         elif categories is None:
+            _refuse_lookalikes(found)
             ordered = _as_numbers(found) is not None
             declared = sorted(found, key=float) if ordered else found
         else:
@@ -156,6 +163,15 @@ class Ratings:
 
 def _as_set(cell: Any) -> frozenset[Hashable]:
     return frozenset(cell if isinstance(cell, _SETS) else [cell])
+
+
+def _refuse_lookalikes(labels: list[Any]) -> None:
+    """Undeclared, these would silently become categories of their own."""
+    texts = {label for label in labels if isinstance(label, str)}
+    if gaps := texts & {"", "nan"}:
+        raise ValueError(f"Use None for a missing label, or declare {sorted(gaps)} in categories.")
+    if texts and len(texts) < len(labels):
+        raise ValueError("The labels mix numbers and text. Convert them, or pass categories=[...].")
 
 
 def _refuse_unknown(labels: Iterable[Hashable], categories: Collection[Hashable]) -> None:

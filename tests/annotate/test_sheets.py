@@ -24,8 +24,16 @@ SAME_LABELS = {
     "wide": csv_text("id,ann,bob", WIDE),
     "wide, with gaps": csv_text("id,ann,bob", [*WIDE, ("u10", "NA", "")]),
     "wide, with text": csv_text("id,ann,bob,text", [(*row, "Words") for row in WIDE]),
-    "wide, with metadata": csv_text("nr,coder 1,coder 2,year", [(*row, 1) for row in WIDE]),
+    "wide, with metadata": csv_text("nr,coder 1,coder 2,year", [(*row, 1990) for row in WIDE]),
     "wide, without ids": csv_text("ann,bob", [row[1:] for row in WIDE]),
+    "long, from R": csv_text(",unit,coder,tone", [(n, *row) for n, row in enumerate(LONG)]),
+    "long, with an empty column": csv_text(
+        "item,rater_no,tone,comment", [(*row, "") for row in LONG]
+    ),
+    "wide, from R": csv_text(",id,ann,bob", [(n, *row) for n, row in enumerate(WIDE)]),
+    "rows, from a survey": csv_text(
+        ",".join(["ResponseId", "rater", *UNITS]), [["R1", "ann", *FIRST], ["R2", "bob", *SECOND]]
+    ),
     "rows": csv_text(",".join(["coder", *UNITS]), [["ann", *FIRST], ["bob", *SECOND]]),
     "rows, numbered": csv_text(
         ",1,2,3,4,5,6,7,8,9,10", [["Coder A", *FIRST], ["Coder B", *SECOND]]
@@ -84,6 +92,14 @@ def test_na_among_words_is_a_category_or_a_gap_as_the_user_says(report):
     assert [report(content, "--categories", c)["n_labels"] for c in ("EU,NA", "EU,US")] == [4, 2]
 
 
+def test_measurements_are_compared_by_value_and_missing_codes_are_no_labels(report):
+    content = "ann,bob\n1.5,1.50\n2.5,2.50\n3,3.00\n4.5,#NULL!\n5.5,-99\n"
+
+    found = report(content, "--level", "ordinal", "--missing", "-99")
+
+    assert (found["n_coders"], found["n_labels"], found["cohen_kappa"]["value"]) == (2, 8, 1)
+
+
 def test_several_labels_in_a_cell_are_a_set(report):
     content = 'id,a,b\n1,"tax; war","war;tax"\n2,tax,"tax;war"\n'
 
@@ -101,6 +117,14 @@ def test_several_labels_in_a_cell_are_a_set(report):
         (csv_text("id,ann,bob,gold", [(*row, 1) for row in WIDE]), [], "“gold”"),
         (csv_text("id,ann,bob", [*WIDE, ("Total", 2, 4)]), [], "looks like a summary"),
         (csv_text("id,ann,bob", [*WIDE, ("u10", "#REF!", 1)]), [], "spreadsheet error"),
+        ("id,tone_coder1,tone_coder2,topic_coder1\n1,1,1,2\n2,2,2,1\n", [], "several questions"),
+        ("id,coder1,coder2,coder_notes\n1,1,1,hard\n2,2,2,\n", [], "“coder_notes”"),
+        ("id,coder1,coder2,Maria\n1,1,1,2\n2,2,2,1\n", [], "“Maria”"),
+        ("id,ann,bob,wave\n1,1,1,1\n2,2,2,1\n", [], "“wave”"),
+        ("id,ann,bob,born\n1,1.2,1.3,2001\n2,2.5,2.4,2002\n", ["--level", "interval"], "“born”"),
+        ("ann,bob,cai\n1,1,2\n2,3,2\n", ["--layout", "wide"], "ids or a coder's labels"),
+        ('id,a,b\n1,"1,200",1200\n2,900,900\n', ["--level", "interval"], "thousands separator"),
+        ("id,a,b\n1,x;y,y;x\n2,x,x\n", [], "several labels"),
         ("1,1,0\n0,0,1\n1,0,0\n", [], "looks like labels"),
         (SAME_LABELS["long"], ["--categories", "0,2"], "row 2: “1” is not one of"),
         (SAME_LABELS["long"], ["--question", "tone"], "no labels for “tone”"),

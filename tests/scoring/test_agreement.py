@@ -148,6 +148,8 @@ def test_intervals_cover_the_true_alpha_about_as_often_as_they_say():
         (lambda: scoring.alpha(Ratings.from_matrix([[-1, 1]] * 2), "ratio"), "negative"),
         (lambda: scoring.cohen_kappa(Ratings.from_matrix([[0, 1]] * 3)), "two coders"),
         (lambda: Ratings.from_matrix([["a", "b"]], categories=["a"]), "not among"),
+        (lambda: Ratings.from_matrix([[1, 2], ["1", "2"]]), "mix numbers and text"),
+        (lambda: Ratings.from_matrix([["a", ""], ["a", "b"]]), "None for a missing label"),
         (lambda: Ratings.from_matrix([[1, 2], [1]]), "one cell a unit"),
         (
             lambda: Ratings.from_long(pd.DataFrame({"unit": 1, "coder": "a", "label": [0, 1]})),
@@ -255,3 +257,15 @@ def test_a_large_crowd_has_the_same_pairs_as_two_of_its_coders_alone(measurement
 
     assert table.loc[300, 7] == pytest.approx(cohen_kappa_score(*(measurements // 200)), abs=1e-9)
     assert table.count().sum() == 2
+
+
+def test_mappings_mixed_sets_and_ordered_categoricals_are_read_as_meant():
+    mixed = Ratings.from_matrix(
+        {"ann": ["a", ("a", "b"), "b"], "bob": ["a", np.array(["b", "a"]), ["b"]]}
+    )
+    label = pd.Categorical(["low", "high"], ["low", "mid", "high"], ordered=True)
+
+    ordered = Ratings.from_long(pd.DataFrame({"unit": 1, "coder": ["a", "b"], "label": label}))
+
+    assert (mixed.coders, scoring.alpha(mixed, "masi").value) == (["ann", "bob"], 1)
+    assert (ordered.categories, ordered.ordered) == (["low", "mid", "high"], True)

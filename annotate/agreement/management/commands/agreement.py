@@ -23,7 +23,7 @@ from annotate.files.typesetting import as_text
 from annotate.projects.commands import ProjectCommand
 from annotate.projects.queries import get_project
 
-_FOR_FILES = ("categories", "layout", "unit", "coder", "coders")
+_FOR_FILES = ("categories", "missing", "layout", "unit", "coder", "coders")
 _PRINTED = (
     "coefficients",
     "coincidence",
@@ -62,6 +62,7 @@ class Command(ProjectCommand):
         )
         sheet = parser.add_argument_group("for a file; --question names its column of labels")
         sheet.add_argument("--categories", metavar="A,B,C", help="all of them, in order")
+        sheet.add_argument("--missing", metavar="A,B", help="codes that mean no label, such as -99")
         sheet.add_argument("--layout", choices=list(LAYOUTS), help="default: recognised")
         sheet.add_argument("--unit", metavar="COL")
         sheet.add_argument("--coder", metavar="COL", help="the column of coders' names")
