@@ -35,9 +35,19 @@ from scoring.agreement.kappas import (
 )
 from scoring.agreement.pairs import CoderPair, coder_pairs, pairwise
 from scoring.agreement.ratings import Ratings
-from scoring.consensus.votes import Vote, majority_vote
+from scoring.consensus.dawid_skene import DawidSkene, dawid_skene
+from scoring.consensus.scales import central_number, mean_vote, median_vote
+from scoring.consensus.sets import SetVote, by_label
+from scoring.consensus.votes import Vote, majority_vote, unanimous_vote
 from scoring.estimate import Estimate
-from scoring.inference.sampling import document_split, seeded_order
+from scoring.inference.plans import deal
+from scoring.inference.sampling import (
+    allocate,
+    combined_probability,
+    document_split,
+    ranks_within,
+    seeded_order,
+)
 from scoring.text.dictionary import NO_MATCH, TIED, Dictionary
 from scoring.validation.confusion import FAILED, CategoryScores, Validation, validate
 
@@ -52,37 +62,49 @@ __all__ = [
     "CoderPair",
     "CoderProfile",
     "ConfusedPair",
+    "DawidSkene",
     "Dictionary",
     "Estimate",
     "Kappa",
     "Pace",
     "Ratings",
+    "SetVote",
     "Validation",
     "Vote",
+    "allocate",
     "alpha",
     "alpha_by_group",
     "brennan_prediger",
     "by_category",
     "by_coder",
+    "by_label",
+    "central_number",
     "coder_pairs",
     "cohen_kappa",
     "coincidence_matrix",
+    "combined_probability",
     "confused_pairs",
+    "dawid_skene",
+    "deal",
     "document_split",
     "fleiss_kappa",
     "gwet_ac1",
     "gwet_ac2",
     "identical_pairs",
     "majority_vote",
+    "mean_vote",
+    "median_vote",
     "paces",
     "pairwise",
     "percent_agreement",
     "periods",
     "probability_above",
+    "ranks_within",
     "scott_pi",
     "seeded_order",
     "self_agreement",
     "unanimity",
+    "unanimous_vote",
     "units_needed",
     "validate",
 ]

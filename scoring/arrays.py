@@ -41,3 +41,12 @@ def indicator_matrix(
     from scipy.sparse import csr_array
 
     return csr_array((np.ones(len(rows)), (rows, columns)), shape)
+
+
+def stacked(upper: Any, lower: Any) -> Any:
+    """One matrix above the other; both are dense, or both sparse."""
+    if isinstance(upper, np.ndarray):
+        return np.vstack([upper, lower])
+    from scipy.sparse import vstack
+
+    return vstack([upper, lower], format="csr")

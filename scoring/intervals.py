@@ -8,6 +8,7 @@ spread over the categories: without them perfect agreement would have an interva
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ RESAMPLES = 2000
 DEFAULT_SEED = 0
 AGREED, DISPUTED = 1.35, 0.8  # pseudo-units; benchmarks/coverage.py measures what they give
 _WEIGHTS_AT_ONCE = 2_000_000
+_DRAWS_LOST, _MIN_SHAPE = 4.4, 0.1
 
 # Takes one row of pattern weights per resample; gives one value, or one row of values, for each.
 Statistic = Callable[[Floats], Floats]
@@ -45,12 +47,38 @@ def check_confidence(confidence: float | None) -> None:
 
 def resample(statistic: Statistic, frequency: Floats, prior: Floats, *, seed: int) -> Floats:
     random = np.random.default_rng(seed)
-    step = max(1, _WEIGHTS_AT_ONCE // len(frequency))
-    values = []
+
+    def weights(rows: int) -> Floats:
+        return random.standard_gamma(frequency + prior, size=(rows, len(frequency)))
+
+    return _in_batches(statistic, weights, len(frequency), frequency.sum())
+
+
+def resample_draws(statistic: Statistic, draws: Any, prior: Floats, *, seed: int) -> Floats:
+    """Resample the rows of `draws` (draw x pattern), each as a whole; pseudo-units come last.
+
+    From G draws, Dirichlet(a) weights give a mean the variance s^2 / (aG + 1). A t interval
+    implies about s^2 / (G - 3.4), so a = 1 - 4.4 / G, where G is Kish's effective number.
+    """
+    random, sizes = np.random.default_rng(seed), draws.sum(axis=1)
+    shape = max(1 - _DRAWS_LOST * (sizes @ sizes) / sizes.sum() ** 2, _MIN_SHAPE)
+
+    def weights(rows: int) -> Floats:
+        real = random.gamma(shape, 1 / shape, size=(rows, len(sizes))) @ draws
+        # Scaled first, so that a resample with little real weight is not all pseudo-units.
+        real *= sizes.sum() / real.sum(axis=1, keepdims=True)
+        return np.hstack([real, random.standard_gamma(prior, size=(rows, len(prior)))])
+
+    return _in_batches(statistic, weights, max(draws.shape) + len(prior), sizes.sum())
+
+
+def _in_batches(
+    statistic: Statistic, draw_weights: Callable[[int], Floats], width: int, total: float
+) -> Floats:
+    step, values = max(1, _WEIGHTS_AT_ONCE // width), []
     for done in range(0, RESAMPLES, step):
-        size = (min(step, RESAMPLES - done), len(frequency))
-        weights = random.standard_gamma(frequency + prior, size=size)
-        weights *= frequency.sum() / weights.sum(axis=1, keepdims=True)
+        weights = draw_weights(min(step, RESAMPLES - done))
+        weights *= total / weights.sum(axis=1, keepdims=True)
         values.append(statistic(weights))
     return np.concatenate(values)
 
@@ -73,7 +101,7 @@ def bounds(
 def to_estimate(value: float, limits: Floats | None, *, n: int, if_undefined: str) -> Estimate:
     if math.isnan(value):
         return Estimate.undefined(if_undefined, n=n)
-    if limits is None:
+    if limits is None or np.isnan(limits).any():
         return Estimate(float(value), n=n)
     # Smoothing pulls every resample away from 0 and 1, where the observed value may lie.
     return Estimate(float(value), float(min(limits[0], value)), float(max(limits[1], value)), n=n)

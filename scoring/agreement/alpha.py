@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scoring.agreement.patterns import Counts, as_dense
-from scoring.agreement.ratings import Ratings
+from scoring.agreement.ratings import Ratings, as_set
 from scoring.arrays import Floats, Integers, one_hot, ratio
 from scoring.estimate import Estimate
 from scoring.intervals import DEFAULT_SEED, Statistic
@@ -21,6 +22,7 @@ def alpha(
     ratings: Ratings,
     level: str = "nominal",
     *,
+    weights: ArrayLike | None = None,
     confidence: float | None = 0.95,
     seed: int = DEFAULT_SEED,
 ) -> Estimate:
@@ -36,10 +38,15 @@ def alpha(
     jaccard   1 - J, for sets of labels: J is the size of their intersection over their union's
     masi      1 - J M, where M is 1 for equal sets, 2/3 for a subset and 1/3 for another overlap
 
+    `weights` are by unit, such as 1 / its inclusion probability. They are scaled to a mean of 1, so
+    that n stays the size of the sample. A unit whose weight is 0 or NaN is left out.
+
     Krippendorff (2011), Computing Krippendorff's Alpha-Reliability; for MASI, Passonneau (2006).
     """
-    metric = Metric.of(ratings, level)
-    return ratings.patterns.estimate(metric.alpha, confidence=confidence, seed=seed)
+    metric, patterns = Metric.of(ratings, level), ratings.patterns
+    if weights is not None:
+        patterns = patterns.weighted(np.asarray(weights, dtype=float))
+    return patterns.estimate(metric.alpha, confidence=confidence, seed=seed)
 
 
 def coincidence_matrix(ratings: Ratings) -> Floats:
@@ -97,7 +104,8 @@ class Metric:
     def alpha_of_two(self, first: Integers, second: Integers) -> Statistic:
         """The same for cells of a cross-table; a cell outside the categories is left out."""
         size = len(self.values)
-        return self.alpha((one_hot(first, size) + one_hot(second, size)) * (second < size)[:, None])
+        inside = np.maximum(first, second) < size
+        return self.alpha((one_hot(first, size) + one_hot(second, size)) * inside[:, None])
 
     def _distance_sums(self, counts: Counts) -> Callable[[Floats], tuple[Floats, Floats]]:
         """Distances summed over the pairs of labels within each pattern, and over all pairs."""
@@ -118,7 +126,7 @@ class Metric:
 
 
 def _set_distances(categories: Sequence[Hashable], *, masi: bool) -> Floats:
-    sets = [c if isinstance(c, frozenset) else frozenset([c]) for c in categories]
+    sets = [as_set(category) for category in categories]
     labels = frozenset[Hashable]().union(*sets)
     members = np.array([[label in chosen for label in labels] for chosen in sets], dtype=float)
     members = members.reshape(len(sets), len(labels))

@@ -131,6 +131,8 @@ def probability_above(
     if alpha(ratings, level, confidence=None).value is None:
         return dict.fromkeys(thresholds)
     resampled = ratings.patterns.resample(Metric.of(ratings, level).alpha, seed=seed)
+    if np.isnan(resampled).all():
+        return dict.fromkeys(thresholds)
     return {threshold: float((resampled > threshold).mean()) for threshold in thresholds}
 
 
@@ -140,7 +142,7 @@ def units_needed(
     """About how many more doubly coded units would narrow alpha's 95% interval to this width.
 
     Precision, 1 / width^2, adds up over units. What one doubly coded unit adds is measured by
-    keeping two random labels of each unit. None where alpha is undefined.
+    keeping two random labels of each unit. None where alpha has no interval.
     """
     if not 0 < width <= 2:
         raise ValueError(f"The width of an interval must be above 0 and at most 2, not {width}.")

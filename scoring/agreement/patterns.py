@@ -8,7 +8,16 @@ from typing import Any, Self
 import numpy as np
 
 from scoring import intervals
-from scoring.arrays import Floats, Integers, cross_table, indicator_matrix, one_hot
+from scoring.agreement.design import Design
+from scoring.arrays import (
+    Booleans,
+    Floats,
+    Integers,
+    cross_table,
+    indicator_matrix,
+    one_hot,
+    stacked,
+)
 from scoring.estimate import Estimate
 
 NO_PAIRS = "No unit has labels from two coders."
@@ -30,6 +39,7 @@ class Patterns:
     counts: Counts
     frequency: Floats  # how many units show the pattern
     of_unit: Integers
+    design: Design | None = None  # None for units drawn one by one, with equal chances
 
     @classmethod
     def count(cls, unit: Integers, label: Integers, n_units: int, n_categories: int) -> Self:
@@ -57,10 +67,36 @@ class Patterns:
 
     @property
     def n_pairable(self) -> int:
-        return int(self.frequency[self.n_labels >= 2].sum())
+        return round(float(self.frequency[self.n_labels >= 2].sum()))
+
+    def filled_cells(self) -> tuple[Integers, Integers, Integers]:
+        """The pattern, the category and the count of each cell that is not 0."""
+        rows, columns = self.counts.nonzero()
+        counts = self.counts[rows, columns] if len(rows) else np.zeros(0)
+        return rows, columns, counts.astype(np.int64)
+
+    def clustered(self, clusters: Integers) -> Self:
+        if len(clusters) != len(self.of_unit):
+            raise ValueError(f"clusters needs one entry for each of the {len(self.of_unit)} units.")
+        return replace(self, design=Design(np.asarray(clusters), np.ones(len(clusters))))
+
+    def weighted(self, weights: Floats) -> Self:
+        """Of the units with two labels and a weight, which is scaled to a mean of 1."""
+        if weights.shape != self.of_unit.shape:
+            raise ValueError(f"weights needs one entry for each of the {len(self.of_unit)} units.")
+        weight = np.where((self.n_labels >= 2)[self.of_unit] & ~np.isnan(weights), weights, 0)
+        if (weight < 0).any() or np.isinf(weight).any():
+            raise ValueError("A unit's weight cannot be negative or infinite.")
+        if weight.any():
+            weight /= weight.max()  # so that equal weights come to exactly 1
+            weight /= weight[weight > 0].mean()
+        cluster = self.design.cluster if self.design else np.arange(len(weight))
+        return self._under(Design(cluster, weight))
 
     def among(self, units: Integers) -> Self:
         """Of these units only. `of_unit` stays that of all units."""
+        if self.design:
+            return self._under(self.design.among(units))
         frequency = np.bincount(self.of_unit[units], minlength=len(self.frequency))
         return replace(self, frequency=frequency.astype(float))
 
@@ -69,9 +105,8 @@ class Patterns:
         counts = self.counts @ one_hot(new_position, new_position.max() + 1)
         signature = counts.astype(np.uint64) @ _marks(counts.shape[1])
         _, first, joined = np.unique(signature, return_index=True, return_inverse=True)
-        return type(self)(
-            counts[first], np.bincount(joined, self.frequency).astype(float), joined[self.of_unit]
-        )
+        frequency = np.bincount(joined, self.frequency).astype(float)
+        return type(self)(counts[first], frequency, joined[self.of_unit], self.design)
 
     def estimate(
         self,
@@ -94,7 +129,12 @@ class Patterns:
         return intervals.to_estimate(value, limits, n=self.n_pairable, if_undefined=if_undefined)
 
     def resample(self, statistic_of: StatisticOf, *, min_labels: int = 2, seed: int) -> Floats:
+        """The statistic in each resample; NaN throughout where all units are of one cluster."""
         counts, frequency = self._with_at_least(min_labels)
+        if self.design:
+            draws = self.design.draws(self.of_unit, self._has_at_least(min_labels), seed=seed)
+            if draws is not None:
+                return _resample_draws(statistic_of, counts, frequency, draws, seed)
         if len(frequency) <= _MAX_RESAMPLED_PATTERNS:
             return _resample(statistic_of, as_dense(counts), frequency, seed)
         # With so many units, a random part of them shows how the statistic varies: it is weighted
@@ -109,8 +149,15 @@ class Patterns:
         shift = statistic_of(counts)(frequency[None, :]) - statistic_of(part)(weights[None, :])
         return np.asarray(np.minimum(_resample(statistic_of, part, weights, seed) + shift, 1))
 
+    def _under(self, design: Design) -> Self:
+        frequency = np.bincount(self.of_unit, design.weight, len(self.frequency))
+        return replace(self, frequency=frequency.astype(float), design=design)
+
+    def _has_at_least(self, labels: int) -> Booleans:
+        return (self.n_labels >= labels) & (self.frequency > 0)
+
     def _with_at_least(self, labels: int) -> tuple[Counts, Floats]:
-        kept = (self.n_labels >= labels) & (self.frequency > 0)
+        kept = self._has_at_least(labels)
         return self.counts[kept], self.frequency[kept]
 
 
@@ -123,16 +170,35 @@ def _marks(n_categories: int) -> Any:
     return np.random.default_rng(0).integers(2**64, size=n_categories, dtype=np.uint64)
 
 
-def _resample(statistic_of: StatisticOf, counts: Floats, frequency: Floats, seed: int) -> Floats:
+def _with_pseudo_units(counts: Counts, frequency: Floats) -> tuple[Counts, Floats]:
+    """The patterns followed by the pseudo-units', and the weights of the latter."""
     labels, width = counts.sum(axis=1), counts.shape[1]
     # Pseudo-units have as many labels as real ones, or they would weigh less.
     usual = np.rint(np.average(labels[labels >= 2], weights=frequency[labels >= 2]))
     majority, dissent, prior = intervals.pseudo_units(categories_in_play(counts.sum(axis=0)))
-    pseudo = (usual - 1) * one_hot(majority, width) + one_hot(dissent, width)
+    rows, dense = np.arange(len(prior)), isinstance(counts, np.ndarray)
+    most, one = (
+        indicator_matrix(rows, label, (len(rows), width), dense=dense)
+        for label in (majority, dissent)
+    )
+    return stacked(counts, (usual - 1) * most + one), prior
+
+
+def _resample_draws(
+    statistic_of: StatisticOf, counts: Counts, frequency: Floats, draws: Any, seed: int
+) -> Floats:
+    if draws.shape[0] < 2:
+        return np.full(intervals.RESAMPLES, np.nan)
+    smoothed, prior = _with_pseudo_units(counts, frequency)
+    return intervals.resample_draws(statistic_of(smoothed), draws, prior, seed=seed)
+
+
+def _resample(statistic_of: StatisticOf, counts: Counts, frequency: Floats, seed: int) -> Floats:
+    smoothed, prior = _with_pseudo_units(counts, frequency)
     return intervals.resample(
-        statistic_of(np.vstack([counts, pseudo])),
+        statistic_of(smoothed),
         np.concatenate([frequency, np.zeros(len(prior))]),
-        np.concatenate([np.zeros(len(counts)), prior]),
+        np.concatenate([np.zeros(len(frequency)), prior]),
         seed=seed,
     )
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from scoring.agreement.patterns import Patterns
-from scoring.arrays import Floats, Integers, cross_table
+from scoring.arrays import Booleans, Floats, Integers, cross_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +31,7 @@ class Ratings:
     coders: Sequence[Hashable]
     categories: Sequence[Hashable]
     ordered: bool = True  # False when the categories are words that nobody put in order
+    clusters: Integers | None = None  # by unit, where whole documents were sampled: which one
 
     @classmethod
     def from_long(
@@ -93,7 +95,7 @@ class Ratings:
         kinds = set(map(type, cells)) if cells.dtype == object else set()
         is_multi = any(issubclass(kind, _SETS) for kind in kinds)
         found_at, distinct = (
-            cells.map(_as_set, na_action="ignore") if is_multi else cells
+            cells.map(as_set, na_action="ignore") if is_multi else cells
         ).factorize()
         found: list[Any] = distinct.tolist()
         if is_multi:
@@ -124,7 +126,44 @@ class Ratings:
 
     @cached_property
     def patterns(self) -> Patterns:
-        return Patterns.count(self.unit, self.label, len(self.units), len(self.categories))
+        patterns = Patterns.count(self.unit, self.label, len(self.units), len(self.categories))
+        return patterns if self.clusters is None else patterns.clustered(self.clusters)
+
+    @cached_property
+    def n_labels(self) -> Integers:
+        """By unit."""
+        return np.bincount(self.unit, minlength=len(self.units))
+
+    def is_among(self, categories: Collection[Hashable]) -> Booleans:
+        """By category: whether it is one of these, which must all be known."""
+        chosen = set(categories)
+        _refuse_unknown(chosen, dict.fromkeys(self.categories))
+        return np.array([category in chosen for category in self.categories], dtype=bool)
+
+    def without(self, categories: Collection[Hashable]) -> Self:
+        """Less these categories and their labels. Units and coders keep their positions."""
+        stays = ~self.is_among(categories)
+        if stays.all():
+            return self
+        kept = stays[self.label]
+        return replace(
+            self,
+            unit=self.unit[kept],
+            coder=self.coder[kept],
+            label=(stays.cumsum() - 1)[self.label[kept]],
+            categories=list(compress(self.categories, stays)),
+        )
+
+    def recoded(self, new_position: Integers, categories: Sequence[Hashable]) -> Self:
+        """With each category moved to a position among new ones, whose order is as given."""
+        position = np.asarray(new_position, dtype=np.int64)
+        outside = (position < 0) | (position >= len(categories))
+        if len(position) != len(self.categories) or outside.any():
+            raise ValueError(
+                f"Each of the {len(self.categories)} categories needs a position among the "
+                f"{len(categories)} new ones."
+            )
+        return replace(self, label=position[self.label], categories=categories, ordered=True)
 
     def matrix(self, units: Sequence[int]) -> Integers:
         """These units x all coders: positions among the categories, and -1 for no label."""
@@ -161,7 +200,7 @@ class Ratings:
         return numbers
 
 
-def _as_set(cell: Any) -> frozenset[Hashable]:
+def as_set(cell: Any) -> frozenset[Hashable]:
     return frozenset(cell if isinstance(cell, _SETS) else [cell])
 
 

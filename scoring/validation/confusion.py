@@ -1,6 +1,6 @@
 """The confusion matrix of a method against a reference, and the figures that follow from it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from scoring.agreement.alpha import Metric
 from scoring.agreement.kappas import kappa_of_two
 from scoring.agreement.patterns import ONE_CATEGORY, Cells
 from scoring.agreement.ratings import Ratings
-from scoring.arrays import Floats, Integers, cross_table, one_hot, ratio
+from scoring.arrays import Booleans, Floats, Integers, cross_table, one_hot, ratio
 from scoring.estimate import Estimate
 from scoring.intervals import DEFAULT_SEED, Statistic
 
@@ -19,6 +19,7 @@ FAILED = -1  # in place of a category: the method ran on the unit and gave no us
 
 _NO_UNITS = "The method and the reference have no unit in common."
 _NO_ANSWERS = "The method gave no usable answer."
+_OFF_SCALE = "No unit is on the scale for both the method and the reference."
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ def validate(
     categories: Sequence[Hashable],
     *,
     level: str = "nominal",
+    off_scale: Collection[Hashable] = (),
     tie_shares: ArrayLike = (),
     confidence: float | None = 0.95,
     seed: int = DEFAULT_SEED,
@@ -59,6 +61,9 @@ def validate(
     A FAILED prediction is wrong in accuracy, recall and F1; kappa and alpha use answered units.
     The baseline always answers the reference's most common category. F1 = 2TP / (2TP + FP + FN),
     and macro F1 is its mean over the categories that either side uses.
+
+    Unless the level is nominal, alpha leaves out the units that either side puts in an `off_scale`
+    category, such as "not applicable". Every other figure counts them.
 
     `tie_shares` has, for each further unit on which the reference is tied, the share of the votes
     that went to the predicted category. `accuracy_with_ties` gives those units that much credit.
@@ -71,10 +76,18 @@ def validate(
         raise ValueError(f"Labels must be positions among the {size} categories.")
     table = cross_table(truth, np.where(answer == FAILED, size, answer), (size, size + 1))
     empty = np.zeros(0, dtype=np.int64)
-    metric = Metric.of(Ratings(empty, empty, empty, [], [], categories), level)
+    scheme = Ratings(empty, empty, empty, [], [], categories)
+    aside = () if level == "nominal" else off_scale
+    metric, scale = Metric.of(scheme.without(aside), level), np.flatnonzero(~scheme.is_among(aside))
+    on_scale = np.full(size + 1, len(scale))
+    on_scale[scale] = np.arange(len(scale))
 
     cells = Cells.from_table(table)
-    statistic = _figures(cells, metric, used=table.sum(axis=1) + table.sum(axis=0)[:size] > 0)
+    statistic = _figures(
+        cells,
+        metric.alpha_of_two(on_scale[cells.first], on_scale[cells.second]),
+        used=table.sum(axis=1) + table.sum(axis=0)[:size] > 0,
+    )
     values = statistic(cells.frequency[None, :])[0]
     limits = None
     if confidence is not None and len(truth):
@@ -88,7 +101,7 @@ def validate(
             n=int(n),
             if_undefined=reason if len(truth) else _NO_UNITS,
         )
-        for at, (n, reason) in enumerate(_sizes_and_reasons(table))
+        for at, (n, reason) in enumerate(_sizes_and_reasons(table, scale))
     ]
     accuracy, answered, macro_f1, kappa, alpha, *rest = figures
     return Validation(
@@ -106,12 +119,11 @@ def validate(
     )
 
 
-def _figures(cells: Cells, metric: Metric, used: ArrayLike) -> Statistic:
+def _figures(cells: Cells, alpha: Statistic, used: Booleans) -> Statistic:
     """Five overall figures, then precision, recall and F1 of each category."""
-    size = len(metric.values)
+    size = len(used)
     rows, columns = one_hot(cells.first, size), one_hot(cells.second, size)
     kappa = kappa_of_two(cells.first, cells.second, size)
-    alpha = metric.alpha_of_two(cells.first, cells.second)
     in_macro = np.asarray(used, dtype=float)
 
     def statistic(weights: Floats) -> Floats:
@@ -133,17 +145,18 @@ def _figures(cells: Cells, metric: Metric, used: ArrayLike) -> Statistic:
     return statistic
 
 
-def _sizes_and_reasons(table: Integers) -> list[tuple[int, str]]:
+def _sizes_and_reasons(table: Integers, scale: Integers) -> list[tuple[int, str]]:
     """For each of `_figures`: the units behind it, and why it would be undefined."""
     support, given = table.sum(axis=1), table.sum(axis=0)[:-1]
     n, answered = int(support.sum()), int(given.sum())
     chance = (answered, ONE_CATEGORY if answered else _NO_ANSWERS)
+    on_scale = int(table[np.ix_(scale, scale)].sum())
     return [
         (n, _NO_UNITS),
         (answered, _NO_ANSWERS),
         (n, _NO_UNITS),
         chance,
-        chance,
+        (on_scale, _OFF_SCALE if answered and not on_scale else chance[1]),
         *((count, "The method never gave this category.") for count in given),
         *((count, "The reference never has this category.") for count in support),
         *(
