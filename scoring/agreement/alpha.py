@@ -116,11 +116,11 @@ class Metric:
         return lambda margins: (within, summed(margins))
 
     def _squares(self, counts: Counts) -> Floats:
-        centred = self.values - self.values.mean()
+        centred = self.values - (self.values.mean() if len(self.values) else 0)
         return _squared_gaps(counts.sum(axis=1), counts @ centred, counts @ centred**2)
 
     def _by_table(self, counts: Counts) -> Floats:
-        step = _CELLS_AT_ONCE // len(self.values)
+        step = _CELLS_AT_ONCE // max(len(self.values), 1)
         blocks = (counts[start : start + step] for start in range(0, counts.shape[0], step))
         return np.concatenate([(block * (block @ self.distances)).sum(axis=1) for block in blocks])
 

@@ -25,6 +25,7 @@ ONE_CATEGORY = "Every label is the same category, so agreement beyond chance can
 
 _MAX_DENSE_CELLS = 2_000_000
 _MAX_RESAMPLED_PATTERNS = 2000
+_MAX_SEARCHED_PATTERNS = 2000  # among more, sorting the units is faster than looking each one up
 
 # Pattern x category: how many coders chose it. An array or, where that would be huge, a SciPy
 # sparse array; whatever takes one uses only the operations that both have.
@@ -46,7 +47,10 @@ class Patterns:
         signature = np.zeros(n_units, dtype=np.uint64)
         np.add.at(signature, unit, _marks(n_categories)[label])
         distinct, frequency = np.unique(signature, return_counts=True)
-        of_unit = np.searchsorted(distinct, signature)
+        if len(distinct) <= _MAX_SEARCHED_PATTERNS:
+            of_unit = np.searchsorted(distinct, signature)
+        else:
+            of_unit = np.unique(signature, return_inverse=True)[1]
         example = np.zeros(len(distinct), dtype=np.int64)
         example[of_unit] = np.arange(n_units)
         is_example = np.zeros(n_units, dtype=bool)

@@ -13,7 +13,7 @@ import numpy as np
 
 from scoring.arrays import Floats, Integers
 
-_SWEEPS = 8
+_TRADES_A_SEAT, _MAX_PRODUCTS = 12, 10**10  # the latter stops a large team's search within a second
 
 
 def balanced_blocks(
@@ -88,26 +88,26 @@ def _even_out(members: Floats, overlap: Floats, random: np.random.Generator) -> 
     """Let two coders trade blocks wherever that does not raise the sum of squared overlaps."""
     pairs, sizes = ~np.eye(len(overlap), dtype=bool), members.sum(axis=1)
     block_of, coder_of = np.nonzero(members)
-    for _ in range(_SWEEPS):
-        if len(overlap) < 2 or np.ptp(overlap[pairs]) <= 1:
+    affordable = _MAX_PRODUCTS // max(len(members) * overlap.size, 1)
+    for _ in range(min(_TRADES_A_SEAT * len(block_of), affordable)):
+        if np.ptp(overlap[pairs]) <= 1:
             return
-        for seat in random.permutation(len(block_of)).tolist():
-            block, coder = members[block_of[seat]], coder_of[seat]
-            met = members @ overlap
-            change = (
-                (met[block_of[seat], coder_of] - met[block_of[seat], coder])
-                + (met[block_of, coder] - met[block_of, coder_of])
-                - 2 * overlap[coder, coder_of]
-                + (sizes + block.sum() - 2 - 2 * members @ block)[block_of]
-                + random.random(len(block_of))
-            )
-            change[block[coder_of] + members[block_of, coder] > 0] = np.inf
-            other = change.argmin()
-            if change[other] < 1:
-                for at, joining in ((seat, coder_of[other]), (other, coder)):
-                    _join(members[block_of[at]], coder_of[at], -1, overlap)
-                    _join(members[block_of[at]], joining, 1, overlap)
-                    coder_of[at] = joining
+        seat = random.integers(len(block_of))
+        block, coder, met = members[block_of[seat]], coder_of[seat], members @ overlap
+        change = (
+            (met[block_of[seat], coder_of] - met[block_of[seat], coder])
+            + (met[block_of, coder] - met[block_of, coder_of])
+            - 2 * overlap[coder, coder_of]
+            + (sizes + block.sum() - 2 - 2 * members @ block)[block_of]
+            + random.random(len(block_of))
+        )
+        change[block[coder_of] + members[block_of, coder] > 0] = np.inf
+        other = change.argmin()
+        if change[other] < 1:
+            for at, joining in ((seat, coder_of[other]), (other, coder)):
+                _join(members[block_of[at]], coder_of[at], -1, overlap)
+                _join(members[block_of[at]], joining, 1, overlap)
+                coder_of[at] = joining
 
 
 def _join(block: Floats, coder: int, change: int, overlap: Floats) -> None:

@@ -81,9 +81,7 @@ class _Repair:
             self._move(coder, own[self.room[coder] :], -1)
         equally = np.ones(len(self.room))
         while count := min(self.missing.sum(), (self.room - self.load).sum()):
-            share = apportion(
-                self.load.sum() + count, np.ones(len(self.room)), self.load, self.room
-            )
+            share = apportion(self.load.sum() + count, equally, self.load, self.room)
             short = np.flatnonzero(self.missing)
             for coder in self.random.permutation(np.flatnonzero(share > self.load)).tolist():
                 units = self.random.permutation(short[self.free[coder, short]])
