@@ -136,3 +136,46 @@ def test_coding_the_units_needed_gives_about_the_wanted_width():
 
     assert after.high - after.low == pytest.approx(0.08, rel=0.12)
     assert scoring.units_needed(Ratings.from_matrix(pilot), width=0.5) == 0
+
+
+SETS = [frozenset(), frozenset("a"), frozenset("ab")]
+NUMBERS = [-1.5, 0.0, 7.25]
+
+
+@pytest.mark.parametrize(("level", "categories"), [("masi", SETS), ("interval", NUMBERS)])
+@pytest.mark.parametrize("n_categories", [0, 1, 3])
+@pytest.mark.parametrize("n_units", [0, 30])
+def test_diagnoses_of_sets_and_numbers_have_a_value_or_none(
+    level, categories, n_categories, n_units
+):
+    coder, unit = np.indices((3, n_units if n_categories else 0)).reshape(2, -1)
+    label = np.random.default_rng(0).integers(max(n_categories, 1), size=len(unit))
+    ratings = Ratings(unit, coder, label, range(n_units), list("abc"), categories[:n_categories])
+    defined = n_units > 0 and n_categories > 1
+
+    found = [
+        scoring.by_category(ratings),
+        scoring.confused_pairs(ratings, level),
+        scoring.by_coder(ratings, level),
+        scoring.coder_pairs(ratings, level=level),
+        scoring.self_agreement(ratings, ratings, level),
+    ]
+    values = [
+        scoring.probability_above(ratings, level)[0.8],
+        scoring.units_needed(ratings, level, width=0.1),
+        scoring.alpha_by_group(ratings, {"all": range(n_units)}, level)["all"].value,
+    ]
+
+    assert "nan" not in repr(found)
+    assert [value is not None for value in values] == [defined] * 3
+
+
+def test_diagnoses_of_numbers_use_their_distances():
+    matrix = np.array(NUMBERS)[simulated(9, skill=(0.8,) * 3).astype(int)]
+    ratings = Ratings.from_matrix(matrix)
+
+    without_first = scoring.by_coder(ratings, "interval")[0].alpha_without
+    last_pair = scoring.coder_pairs(ratings, level="interval")[-1].alpha
+
+    assert without_first.value == reference_alpha(matrix[1:], "interval")
+    assert last_pair.value == reference_alpha(matrix[1:], "interval")
