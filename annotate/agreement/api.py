@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.agreement import units
+from annotate.agreement import discussion, units
 from annotate.agreement.as_json import report_json, reports_json
 from annotate.agreement.forms import request_from, sheet_options
 from annotate.agreement.report import Report
@@ -13,7 +13,8 @@ from annotate.agreement.sheets import read_sheet
 from annotate.agreement.sources import RoundSource
 from annotate.base.api import paged
 from annotate.codebook.queries import get_question
-from annotate.coding.queries import get_rounds
+from annotate.codebook.spec import MEASURED
+from annotate.coding.queries import get_round_for, get_rounds
 from annotate.files import uploads
 from annotate.files.reading import read_table
 from annotate.projects.access import Right
@@ -25,10 +26,9 @@ class _RoundsAPI(ProjectAPI):
 
     def source(self) -> RoundSource:
         query = self.request.query_params
-        question = get_question(self.project, query.get("question"))
-        return RoundSource.load(
-            question, get_rounds(self.project, query.getlist("round")), self.member
-        )
+        question = get_question(self.project, query.get("question"), MEASURED)
+        rounds = get_rounds(self.project, query.getlist("round"))
+        return RoundSource.load(question, rounds, self.member, by_parent=bool(query.get("parents")))
 
 
 class Agreement(_RoundsAPI):
@@ -45,6 +45,26 @@ class Disagreements(_RoundsAPI):
             units.disputed(source, query.getlist("between"), query.getlist("pair")),
             lambda page: (unit.as_json() for unit in units.coded_units(source, page)),
         )
+
+
+class CommentInput(serializers.Serializer[Any]):
+    id = serializers.IntegerField(min_value=0, max_value=2**53)
+    text = serializers.CharField()
+
+
+class Discussion(ProjectAPI):
+    needs = {"GET": Right.ENTER, "POST": Right.ENTER}
+
+    def get(self, request: Request, project: str, name: str) -> Response:
+        round = get_round_for(self.member, name)
+        question = get_question(self.project, request.query_params.get("question"), MEASURED)
+        threads = discussion.open_discussion(round, question, self.member)
+        return paged(request, threads, lambda page: (thread.as_json() for thread in page))
+
+    def post(self, request: Request, project: str, name: str) -> Response:
+        round, fields = get_round_for(self.member, name), validated(CommentInput, request.data)
+        discussion.comment(round=round, unit_id=fields["id"], text=fields["text"], by=self.member)
+        return Response(status=204)
 
 
 class SheetInput(serializers.Serializer[Any]):

@@ -10,6 +10,8 @@ from annotate.base.figures import decimal
 from annotate.base.wording import counted, listed, quoted
 
 TENTATIVE, RELIABLE = 0.667, 0.8  # Krippendorff's thresholds
+WEAK_ON_CHECKS = 0.8  # a coder is pointed out when their whole interval is below this
+_ONE_DOCUMENT = "Whole documents were drawn, and an interval needs more than one of them."
 _BANDS = ("too low", "tentative", "reliable")
 _ADVICE = (
     "Revise the codebook or train the coders, and measure again in a new round.",
@@ -39,7 +41,7 @@ class Finding:
 def reading(report: Report) -> Reading:
     alpha = report.alpha
     if alpha.value is None or alpha.low is None or alpha.high is None:
-        return Reading(None, False, "No verdict yet", alpha.reason or "")
+        return Reading(None, False, "No verdict yet", alpha.reason or _ONE_DOCUMENT)
     # Judged as printed: an α shown as 0.667 is not below 0.667.
     band, lowest, highest = (
         bisect_right((TENTATIVE, RELIABLE), round(value, 3))
@@ -79,7 +81,21 @@ def kappa_word(kappa: scoring.Estimate) -> str:
 
 
 def findings(report: Report) -> list[Finding]:
-    return [*_about_categories(report), *_about_coders(report), *_about_drift(report)]
+    parts = (_about_changes, _about_categories, _about_coders, _about_drift)
+    return [finding for part in parts for finding in part(report)]
+
+
+def _about_changes(report: Report) -> Iterator[Finding]:
+    for variant in report.variants:
+        if variant.change:
+            yield Finding(variant.key.replace("_", " "), variant.advice(report.alpha))
+    if report.n_off_scale:
+        names = listed(quoted(c.name) for c in report.source.scale.categories if c.off_scale)
+        text = (
+            f"{counted(report.n_off_scale, 'label')} of {names} are off the scale: they count in "
+            f"nominal figures, and are set aside for {report.level} α and weighted coefficients."
+        )
+        yield Finding("off scale", text)
 
 
 def _about_categories(report: Report) -> Iterator[Finding]:
@@ -89,7 +105,10 @@ def _about_categories(report: Report) -> Iterator[Finding]:
         return
     used = sorted((c for c in report.categories if c.n_labels), key=lambda c: c.n_labels)
     total = sum(category.n_labels for category in used)
-    if agreement >= 0.8 and kappa < TENTATIVE and used[-1].n_labels >= 0.75 * total:
+    is_lopsided = (
+        used and used[-1].n_labels >= 0.75 * total and report.level not in scoring.SET_LEVELS
+    )
+    if agreement >= 0.8 and kappa < TENTATIVE and is_lopsided:
         rare = listed(quoted(report.name_of(category.category)) for category in used[:-1])
         yield Finding(
             "rare category",
@@ -101,8 +120,10 @@ def _about_categories(report: Report) -> Iterator[Finding]:
     if alpha < RELIABLE and len(used) > 2 and report.confused:
         pair = report.confused[0]
         first, second = (quoted(report.name_of(category)) for category in pair.categories)
-        merged = pair.alpha_if_merged.value
-        gain = f" Merged, they would give α {decimal(merged)}." if merged and merged > alpha else ""
+        merged, gain = pair.alpha_if_merged.value, ""
+        now, name = (kappa, "nominal α") if report.n_off_scale else (alpha, "α")
+        if merged and merged > now:
+            gain = f" Merged, they would give {name} {decimal(merged)}."
         yield Finding(
             "confused categories",
             f"{first} and {second} are confused most: on {counted(pair.n_units, 'unit')}, "
@@ -116,6 +137,10 @@ def _about_coders(report: Report) -> Iterator[Finding]:
             others = f", and the others {pace.of_others:.1f}" if pace.of_others else ""
             text = f"{name} is far too fast: a median of {pace.median:.1f} seconds a unit{others}."
             yield Finding("too fast", text, (name,))
+    for name, share in report.checks.items():
+        if (share.high or 1) < WEAK_ON_CHECKS:
+            text = f"{name} got {share.value:.0%} of {counted(share.n, 'hidden check')} right."
+            yield Finding("fails checks", text, (name,))
     for profile in report.coders:
         name = str(profile.coder)
         if profile.is_constant:

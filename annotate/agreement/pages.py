@@ -69,7 +69,7 @@ def _overview(request: HttpRequest, report: Report) -> Context:
         "outlook": outlook(report),
         "fleiss_word": kappa_word(report.coefficients["fleiss_kappa"]),
     }
-    if not report.alpha.n:
+    if not report.coefficients["percent_agreement"].n:
         return context
     keys = (
         "coefficients",
@@ -81,6 +81,8 @@ def _overview(request: HttpRequest, report: Report) -> Context:
         "rounds",
         "groups",
         "themselves",
+        "variants",
+        "checks",
     )
     shown = {key: tables.table_of(report, key) for key in keys}
     is_small = len(report.ratings.categories) <= tables.MAX_SIDE_ON_PAGE

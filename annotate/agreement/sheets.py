@@ -12,9 +12,9 @@ from annotate.agreement.sheet_layouts import LAYOUTS, Cells, SheetOptions, cells
 from annotate.agreement.sources import Source
 from annotate.base.errors import NotFound, Refusal, refuse_if_any
 from annotate.base.wording import listed, plain, quoted
+from annotate.codebook.domain import Scale
 from annotate.codebook.matching import as_number
 from annotate.codebook.models import Category
-from annotate.codebook.queries import Scale
 from annotate.corpus.models import Unit
 from annotate.files.tables import Table, folded
 from scoring.arrays import Integers

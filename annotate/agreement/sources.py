@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from django.db.models import F, IntegerField
-from django.db.models.functions import Cast
 
 import scoring
+from annotate.agreement.variants import Variant, level_of, variants
 from annotate.base import sql
+from annotate.base.errors import Refusal
+from annotate.codebook.domain import Scale
 from annotate.codebook.models import Question
-from annotate.codebook.queries import Scale
-from annotate.coding import blind, ratings
-from annotate.coding.models import Round, Submission
+from annotate.coding import blind, marking, ratings
+from annotate.coding.models import Assignment, Round
 from annotate.corpus import queries as corpus
 from annotate.corpus.filters import metadata_value
 from annotate.corpus.models import Unit
 from annotate.projects.models import Member
+from annotate.projects.queries import member_names
 from scoring.arrays import Floats, Integers
 
 MAX_ROUNDS_COMPARED = 10
@@ -35,6 +36,11 @@ class Source:
     ratings: scoring.Ratings
     scale: Scale
     notes: Sequence[str]
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Of the codebook's categories by code, in its order."""
+        return {}
 
     def units_at(self, positions: Sequence[int]) -> list[Unit]:
         raise NotImplementedError
@@ -61,8 +67,18 @@ class Source:
         """The coder's position and the time taken, for each unit that was timed."""
         return np.zeros(0, dtype=np.int64), np.zeros(0)
 
-    def rounds_in_order(self) -> Iterator[tuple[str, scoring.Ratings]]:
+    def rounds_in_order(self) -> Iterator[tuple[str, scoring.Ratings, Scale]]:
         return iter(())
+
+    def retests(self) -> tuple[scoring.Ratings, scoring.Ratings] | None:
+        return None
+
+    def checks(self) -> dict[str, tuple[int, int]]:
+        """By coder, how many checks they got right and how many they answered."""
+        return {}
+
+    def variants(self, level: str) -> list[Variant]:
+        return []
 
     def before_showing_labels(self) -> None:
         pass
@@ -77,10 +93,24 @@ class RoundSource(Source):
     viewer: Member | None  # None on the command line
 
     @classmethod
-    def load(cls, question: Question, rounds: Sequence[Round], viewer: Member | None) -> Self:
-        labels = ratings.for_reliability(question, rounds)
-        about = (question.code, question.prompt, question.type, [round.name for round in rounds])
+    def load(
+        cls,
+        question: Question,
+        rounds: Sequence[Round],
+        viewer: Member | None,
+        *,
+        by_parent: bool = False,
+    ) -> Self:
+        if by_parent and not question.categories.exclude(parent="").exists():
+            raise Refusal(f"The categories of “{question.code}” have no parents.")
+        labels = ratings.for_reliability(question, rounds, ratings.Lens(by_parent=by_parent))
+        level = level_of(question.type)
+        about = (question.code, question.prompt, level, [round.name for round in rounds])
         return cls(*about, labels.ratings, labels.scale, (), labels, viewer)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {code: category.name for code, category in self.labels.domain.by_code.items()}
 
     def units_at(self, positions: Sequence[int]) -> list[Unit]:
         ids = self.labels.unit_ids[list(positions)].tolist()
@@ -101,25 +131,41 @@ class RoundSource(Source):
         return None if is_imported else self.labels.label_ids
 
     def seconds(self) -> tuple[Integers, Floats]:
-        first_answers = Submission.objects.filter(
-            assignment__round__in=[round for round in self.labels.rounds if not round.file_name],
-            revises=None,
-            seconds__isnull=False,
-        ).annotate(
-            coder=F("assignment__coder"), milliseconds=Cast(F("seconds") * 1000, IntegerField())
+        timed = Assignment.objects.filter(
+            round__in=[round for round in self.labels.rounds if not round.file_name],
+            milliseconds__isnull=False,
         )
-        coder, milliseconds = sql.integer_columns(first_answers, "coder", "milliseconds")
+        coder, milliseconds = sql.integer_columns(timed, "coder_id", "milliseconds")
         position = np.full(max([coder.max(initial=0), *self.labels.coder_ids]) + 1, -1)
         position[self.labels.coder_ids] = np.arange(len(self.labels.coder_ids))
         return position[coder], milliseconds / 1000
 
-    def rounds_in_order(self) -> Iterator[tuple[str, scoring.Ratings]]:
+    def rounds_in_order(self) -> Iterator[tuple[str, scoring.Ratings, Scale]]:
         question = self.labels.question
-        for round in reversed(question.project.rounds.order_by("-pk")[:MAX_ROUNDS_COMPARED]):
+        for round in reversed(
+            question.project.rounds.filter(is_training=False).order_by("-pk")[:MAX_ROUNDS_COMPARED]
+        ):
             is_this = [round] == list(self.labels.rounds)
-            given = self.ratings if is_this else ratings.for_reliability(question, [round]).ratings
-            if len(given.label):
-                yield round.name, given
+            found = (
+                self.labels
+                if is_this
+                else ratings.for_reliability(question, [round], self.labels.lens)
+            )
+            if len(found.ratings.label):
+                yield round.name, found.ratings, found.scale
+
+    def retests(self) -> tuple[scoring.Ratings, scoring.Ratings] | None:
+        return ratings.retests(self.labels)
+
+    def checks(self) -> dict[str, tuple[int, int]]:
+        names, found = member_names(self.labels.question.project), dict[str, tuple[int, int]]()
+        for pk, mark in (item for r in self.labels.rounds for item in marking.marks(r).items()):
+            right, answered = found.get(names[pk], (0, 0))
+            found[names[pk]] = right + mark.n_right, answered + mark.n_answered
+        return dict(sorted(found.items()))
+
+    def variants(self, level: str) -> list[Variant]:
+        return list(variants(self.labels, level))
 
     def before_showing_labels(self) -> None:
         if self.viewer is not None:

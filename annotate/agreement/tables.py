@@ -74,7 +74,12 @@ def _confused(report: Report) -> FigureTable:
     return FigureTable(
         "confused",
         "Most often confused",
-        ["Categories", "Units", "Share of disagreement", "α if merged"],
+        [
+            "Categories",
+            "Units",
+            "Share of disagreement",
+            f"{'Nominal ' * bool(report.n_off_scale)}α if merged",
+        ],
         [
             (" and ".join(map(report.name_of, p.categories)), p.n_units, p.share, p.alpha_if_merged)
             for p in report.confused
@@ -143,11 +148,23 @@ def _by_group(report: Report) -> FigureTable:
     return _alphas("groups", f"α by {report.by}", report.by or "", report.by_group, note)
 
 
+def _variants(report: Report) -> FigureTable:
+    others = {variant.name: variant.alpha for variant in report.variants}
+    rows = {"As reported": report.alpha, **others} if others else {}
+    return _alphas("variants", "α on other terms", "The labels", rows, "")
+
+
+def _checks(report: Report) -> FigureTable:
+    rows = [(name, share.n, share) for name, share in report.checks.items()]
+    note = "A check is right when all of its known answers are. Checks make no labels."
+    return FigureTable("checks", "Hidden checks", ["Coder", "Checks", "Share right"], rows, note)
+
+
 def _with_themselves(report: Report) -> FigureTable:
     return FigureTable(
         "themselves",
         "Coders against their own earlier answers",
-        ["Coder", "Earlier round", "Units", "Cohen's κ", f"α, {report.level}"],
+        ["Coder", "Against", "Units", "Cohen's κ", f"α, {report.level}"],
         [
             (str(p.coders[0]), name, p.n, p.cohen_kappa, p.alpha)
             for name, p in report.with_themselves
@@ -210,6 +227,8 @@ TABLES: dict[str, Callable[[Report], FigureTable]] = {
     "time": _over_time,
     "rounds": _across_rounds,
     "groups": _by_group,
+    "variants": _variants,
+    "checks": _checks,
     "themselves": _with_themselves,
     "pairs": _pairs,
     "cohen_kappa": partial(pair_matrix, coefficient="cohen_kappa"),

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from rest_framework import views
-from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,15 +17,13 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     """Every error is {"detail": "a sentence"}."""
     if isinstance(error, Refusal):
         return Response({"detail": str(error)}, status=error.status)
-    if isinstance(error, ValidationError):
-        return Response({"detail": _sentence(error.detail)}, status=400)
     return views.exception_handler(error, context)
 
 
-def _sentence(detail: Any) -> str:
+def as_sentence(detail: Any) -> str:
     if isinstance(detail, dict):
-        return " ".join(f"{field}: {_sentence(problem)}" for field, problem in detail.items())
-    return " ".join(map(_sentence, detail)) if isinstance(detail, list) else str(detail)
+        return " ".join(f"{field}: {as_sentence(problem)}" for field, problem in detail.items())
+    return " ".join(map(as_sentence, detail)) if isinstance(detail, list) else str(detail)
 
 
 def paged(request: Request, items: Any, to_json: Callable[[Any], Iterable[Any]]) -> Response:

@@ -59,7 +59,9 @@ class PlainCommand(BaseCommand):
     def print_outcome(self, message: str, options: dict[str, Any]) -> None:
         self.stdout.write(json.dumps({"message": message}) if options["json"] else message)
 
-    def print_records(self, records: list[dict[str, Any]], options: dict[str, Any]) -> None:
+    def print_records(
+        self, records: list[dict[str, Any]], options: dict[str, Any], noun: str = "unit"
+    ) -> None:
         """As JSON, or as a block of lines a record: texts are too long for a table."""
         if options["json"]:
             self.print_json(records)
@@ -70,7 +72,13 @@ class PlainCommand(BaseCommand):
                     value = "; ".join(f"{key}: {item}" for key, item in value.items())
                 self.stdout.write(f"{name:<11}{'' if value is None else value}")
             self.stdout.write()
-        self.stdout.write(counted(len(records), "unit"))
+        self.stdout.write(counted(len(records), noun))
+
+    def print_rows(self, rows: Sequence[dict[str, Any]]) -> None:
+        """A table with a column for every key."""
+        if header := list(dict.fromkeys(key for row in rows for key in row)):
+            cells = ([row.get(key) for key in header] for row in rows)
+            self.print_table(header, (["" if c is None else c for c in row] for row in cells))
 
     def print_table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         lines = [list(header), *([str(cell) for cell in row] for row in rows)]

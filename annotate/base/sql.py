@@ -30,6 +30,15 @@ def execute(statement: str, *params: Any) -> int:
         return int(cursor.rowcount)
 
 
+def execute_many(statement: str, params: Sequence[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, params)
+
+
+def places(values: Sequence[Any]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
 def timestamp(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
 
@@ -38,7 +47,7 @@ def insert(model: type[Model], fields: str, values: Sequence[Sequence[Any]]) -> 
     """Insert rows of database-ready values into the space-separated columns."""
     columns = [connection.ops.quote_name(name) for name in fields.split()]
     start = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES "
-    row = f"({', '.join(['%s'] * len(columns))})"
+    row = f"({places(columns)})"
     with connection.cursor() as cursor:
         # Many rows a statement: SQLite opens every index anew for each statement.
         for group in chunks(values, IDS_PER_QUERY // len(columns)):

@@ -61,9 +61,8 @@ class Staged(models.Model):
         for rows in self.contents():
             while ids := list(rows.order_by().values_list("pk", flat=True)[: sql.IDS_PER_QUERY]):
                 with _turn():
-                    places = ", ".join(["%s"] * len(ids))
                     table = rows.model._meta.db_table
-                    sql.execute(f"DELETE FROM {table} WHERE id IN ({places})", *ids)
+                    sql.execute(f"DELETE FROM {table} WHERE id IN ({sql.places(ids)})", *ids)
         self.delete()
 
 

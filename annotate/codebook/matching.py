@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from decimal import Decimal, InvalidOperation
 from itertools import product
+from typing import TYPE_CHECKING
 
 from annotate.base.wording import plain
-from annotate.codebook.models import Category, Question
+
+if TYPE_CHECKING:
+    from annotate.codebook.models import Category, Question
 
 
 def as_number(text: str) -> Decimal | None:
@@ -47,7 +50,7 @@ _WAYS: list[tuple[str, Callable[[str], Hashable]]] = [
 class CategoryMatcher:
     """By code or by name, whatever the letter case; `1.0` and `+1` mean the code `1`."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: "Question") -> None:
         self.question = question
         self._categories = list(question.categories.all())
         self._found: dict[str, Category | None] = {}
@@ -64,12 +67,12 @@ class CategoryMatcher:
     def codes(self) -> list[str]:
         return [category.code for category in self._categories if not category.archived]
 
-    def find(self, cell: str) -> Category | None:
+    def find(self, cell: str) -> "Category | None":
         if cell not in self._found:
             self._found[cell] = self._search(cell.strip())
         return self._found[cell]
 
-    def _search(self, cell: str) -> Category | None:
+    def _search(self, cell: str) -> "Category | None":
         for normalise, index in self._indexes:
             if matches := index.get(normalise(cell)):
                 return matches[0] if len(matches) == 1 else None

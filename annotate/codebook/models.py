@@ -1,4 +1,5 @@
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
 
 from django.db import models
 
@@ -29,8 +30,12 @@ class Category(models.Model):
     question = models.ForeignKey(Question, models.PROTECT, related_name="categories")
     code = models.CharField(max_length=100)
     name = models.TextField()
+    parent = models.TextField(default="")
+    off_scale = models.BooleanField(default=False)
     position = models.IntegerField()
     archived = models.BooleanField(default=False)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    split_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["position"]
@@ -57,6 +62,16 @@ class Version(models.Model):
     def codebook(self) -> Codebook:
         return Codebook.from_data(self.content)
 
+    def cached(self) -> "Version":
+        """The same version, read and parsed once in this process."""
+        return _version(self.pk, self.created_at)
+
+
+@lru_cache(maxsize=64)
+def _version(pk: int, created_at: datetime) -> Version:
+    """The time is in the key since a transaction that is rolled back frees its ids."""
+    return Version.objects.select_related("project").get(pk=pk)
+
 
 class Answer(models.Model):
     """What a label, a gold label and a prediction hold: one of four kinds of value."""
@@ -65,9 +80,9 @@ class Answer(models.Model):
     category = models.ForeignKey(
         Category, models.PROTECT, null=True, related_name="+", db_index=False
     )
-    category_set = models.JSONField(null=True)
+    category_set = models.JSONField(null=True)  # of codes, sorted
     number = models.FloatField(null=True)
-    text = models.TextField(null=True)  # noqa: DJ001 (an empty text is an answer)
+    text = models.TextField(null=True)  # noqa: DJ001 (null, like the other three)
 
     class Meta:
         abstract = True

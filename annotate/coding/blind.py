@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotate.base.errors import Conflict
 from annotate.base.wording import listed, quoted
+from annotate.coding import steering
 from annotate.coding.models import Assignment, Round, Seat
 from annotate.projects import access, audit
 from annotate.projects.models import Member
@@ -31,7 +32,7 @@ def before_showing_labels(member: Member, rounds: Sequence[Round]) -> None:
     A coder is warned first. For anyone else it is just noted, in case they start to code later.
     """
     revealing = [round for round in rounds if _could_be_swayed(member, round)]
-    started = member.seats.filter(lease_expires_at__isnull=False)
+    started = member.seats.filter(Q(lease_expires_at__isnull=False) | Q(share__isnull=False))
     coding = [r for r in revealing if member.is_coder or started.filter(round=r).exists()]
     if warn := [round for round in coding if round.is_open]:
         raise StillBlind(warn)
@@ -49,11 +50,12 @@ def is_unblinded(round: Round, member: Member) -> bool:
     return round.seats.filter(coder=member, unblinded_at__isnull=False).exists()
 
 
-@transaction.atomic
 def unblind(*, round: Round, member: Member) -> None:
-    seat, _ = Seat.objects.get_or_create(round=round, coder=member)
-    if Seat.objects.filter(pk=seat.pk, unblinded_at=None).update(unblinded_at=timezone.now()):
-        audit.record(round.project, member.user, "round.unblinded", name=round.name)
+    with transaction.atomic():
+        seat, _ = Seat.objects.get_or_create(round=round, coder=member)
+        if Seat.objects.filter(pk=seat.pk, unblinded_at=None).update(unblinded_at=timezone.now()):
+            audit.record(round.project, member.user, "round.unblinded", name=round.name)
+    steering.leave_plan(round, member)
 
 
 def _could_be_swayed(member: Member, round: Round) -> bool:

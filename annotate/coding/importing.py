@@ -29,7 +29,9 @@ def import_labels(
 ) -> str:
     answers = read_answers(project, table, options, source_role="coder")
     rows = answers.rows
-    content = digest(sorted((r.unit_id, r.source.casefold(), r.category_id) for r in rows))
+    content = digest(
+        sorted((r.unit_id, r.source.casefold(), str(r.stored), r.question_id) for r in rows)
+    )
     with staging(project.pk):
         if same := project.rounds.filter(digest=content).first():
             return f"These labels are already the round {quoted(same.name)}. Nothing was changed."
@@ -96,7 +98,7 @@ def _write(
         Label,
         LABEL_FIELDS,
         (
-            (submission_id, round.pk, *judgement, row.question_id, row.category_id, True, True)
+            (submission_id, round.pk, *judgement, row.question_id, True, True, *row.stored)
             for submission_id, (judgement, rows) in zip(
                 submissions.values_list("pk", flat=True), judgements.items(), strict=True
             )

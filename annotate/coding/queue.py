@@ -1,171 +1,155 @@
-"""Hands out work. It runs after every label, so it is SQL that costs the same in any round."""
+"""Fills a coder's hand, or says why there is nothing for them."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any
 
-from django.db import transaction
-from django.utils import timezone
-
 from annotate.base import sql
-from annotate.coding import shown
-from annotate.coding.models import Assignment, Round, Seat
+from annotate.base.wording import quoted
+from annotate.coding import claims, extras, marking, shown
+from annotate.coding.models import Round
+from annotate.coding.standing import Standing, coder_transaction, standing_of
 from annotate.projects.models import Member
 
 MAX_HELD = 10
-LEASE = timedelta(minutes=30)
+HEAVY = ("known_ids", "version__content", "version__ids")  # read only when they are needed
 
 CLOSED = "This round is closed."
+PAUSED = "This round is paused. It goes on when the project's lead resumes it."
+NO_MORE = "There is no more work for you in this round."
+NOT_IN_PLAN = "This round is shared out among other coders. The project's lead can add you."
 COMPLETE = "Every unit in this round has all of its labels."
+CAPPED = "You have coded as many units as this round allows you."
 OTHERS_NEEDED = "You have coded every unit that you can. The rest need labels from other coders."
+TIES_MAY_COME = "You have coded every unit that you can. More may come while others are coding."
 UNBLINDED = "You have seen others' labels for this round, so its other units go to blind coders."
 OTHERS_HOLD = (
     "Other coders hold the remaining units. Any that they leave for 30 minutes are offered again."
 )
 
-_NOT_ON_THE_UNIT = """NOT EXISTS (
-    SELECT 1 FROM coding_assignment mine
-    WHERE mine.unit_id = a.unit_id AND mine.round_id = a.round_id
-      AND mine.slot IS NOT NULL AND mine.coder_id = %s
-)"""
-
-_next_writer = threading.Lock()
-
-
-@contextmanager
-def coder_transaction() -> Iterator[None]:
-    """Threads line up here, since SQLite would make them sleep and retry in no fair order."""
-    with _next_writer, transaction.atomic():
-        yield
-
-
-@dataclass
-class Standing:
-    """A coder's seat, with what it takes to work out their share."""
-
-    seat_id: int
-    cursor: int
-    n_done: int
-    unblinded: bool
-    n_done_by_all: int
-    n_coders: int
-
 
 def next_for(*, round_id: int, coder: Member) -> dict[str, Any]:
     with coder_transaction():
-        round = Round.objects.get(pk=round_id)
+        round = Round.objects.select_related("version").defer(*HEAVY).get(pk=round_id)
         return top_up(round, coder, standing_of(round, coder))
-
-
-def standing_of(round: Round, coder: Member) -> Standing:
-    found = sql.rows(
-        """
-        SELECT id, cursor, n_done, unblinded_at IS NOT NULL,
-            (SELECT SUM(n_done) FROM coding_seat WHERE round_id = seat.round_id),
-            1 + (SELECT COUNT(*) FROM projects_member m
-                 WHERE m.project_id = %s AND m.id != seat.coder_id AND m.archived_at IS NULL
-                   AND (m.is_coder OR EXISTS (
-                       SELECT 1 FROM coding_seat s WHERE s.round_id = seat.round_id
-                         AND s.coder_id = m.id AND s.lease_expires_at IS NOT NULL)))
-        FROM coding_seat seat WHERE round_id = %s AND coder_id = %s
-        """,
-        round.project_id,
-        round.pk,
-        coder.pk,
-    )
-    if found:
-        return Standing(*found[0])
-    Seat.objects.create(round=round, coder=coder)
-    return standing_of(round, coder)
 
 
 def top_up(round: Round, coder: Member, standing: Standing) -> dict[str, Any]:
     """Renew the coder's lease, fill their hand, and say what they hold. Needs a transaction."""
-    now, remaining = timezone.now(), round.n_assignments - standing.n_done_by_all
-    held, reason = [], CLOSED
-    if round.is_open and standing.unblinded:
-        held, reason = _held(round, coder), UNBLINDED
-    elif round.is_open:
-        held, reason = _held(round, coder), COMPLETE
-        wanted = min(MAX_HELD, max(1, remaining // standing.n_coders)) - len(held)
-        if wanted > 0:
-            held += _claim_free(round, coder, standing, wanted)
-        if not held and remaining:
-            held, reason = _retake_expired(round, coder, wanted, now)
-    sql.execute(
-        "UPDATE coding_seat SET cursor = %s, n_done = %s, lease_expires_at = %s WHERE id = %s",
-        standing.cursor,
-        standing.n_done,
-        sql.timestamp(now + LEASE),
-        standing.seat_id,
-    )
-    share = min(round.n_units, -(-round.n_assignments // standing.n_coders))
-    return {
-        "assignments": shown.units_to_code(round, held),
-        "reason": None if held else reason,
-        "progress": {"done": standing.n_done, "share": max(share, standing.n_done + len(held))},
+    reason, must_train = _barred(round, coder, standing), None
+    if reason is None and not standing.is_admitted and round.training:
+        mark = marking.mark_of(round.training, coder)
+        standing.is_admitted = mark.has_passed
+        if mark.has_failed:
+            reason = (
+                f"This round is for those who passed the training {quoted(round.training.name)}."
+            )
+        elif not mark.has_passed:
+            must_train = round.training.name
+            reason = f"Do the training {quoted(must_train)} first."
+    hand = {} if reason not in (None, UNBLINDED) else _held(round, coder)
+    if reason is None:
+        reason = (_train if round.is_training else _fill)(round, coder, standing, hand)
+    standing.save()
+    done = standing.n_done + standing.n_extra
+    reply = {
+        "assignments": shown.units_to_code(round, coder, list(hand)),
+        "reason": None if hand else reason,
+        "progress": {"done": done, "share": max(_share(round, standing), done + len(hand))},
+        "codebook_version": round.version.number,
     }
+    if must_train:
+        reply["go_to"] = must_train
+    elif not hand and reason != PAUSED:
+        reply |= _parting(round, coder)
+    return reply
 
 
-def _held(round: Round, coder: Member) -> list[int]:
+def _barred(round: Round, coder: Member, standing: Standing) -> str | None:
+    if not round.is_open:
+        return CLOSED
+    if standing.unblinded:
+        return UNBLINDED
+    if coder.exclusion or standing.has_left:
+        return NO_MORE
+    if round.balanced and standing.share is None:
+        return NOT_IN_PLAN
+    return PAUSED if round.paused else None
+
+
+def _held(round: Round, coder: Member) -> dict[int, bool]:
+    """Ticket → whether it is real work, and no extra."""
     found = sql.rows(
-        "SELECT id FROM coding_assignment WHERE round_id = %s AND state = 'held' AND coder_id = %s",
+        "SELECT ticket, slot IS NOT NULL FROM coding_assignment"
+        " WHERE round_id = %s AND state = 'held' AND coder_id = %s",
         round.pk,
         coder.pk,
     )
-    return [pk for (pk,) in found]
+    return dict(found)
 
 
-def _claim_free(round: Round, coder: Member, standing: Standing, wanted: int) -> list[int]:
-    candidates = sql.rows(
-        f"""
-        SELECT MIN(id), position FROM coding_assignment a
-        WHERE round_id = %s AND state = 'free' AND coder_id IS NULL AND position > %s
-          AND {_NOT_ON_THE_UNIT}
-        GROUP BY position ORDER BY position LIMIT %s
-        """,
-        round.pk,
-        standing.cursor,
-        coder.pk,
-        wanted,
-    )
-    standing.cursor = candidates[-1][1] if len(candidates) == wanted else round.n_units
-    claim = """UPDATE coding_assignment SET state = 'held', coder_id = %s
-               WHERE id = %s AND state = 'free'"""
-    return [pk for pk, _ in candidates if sql.execute(claim, coder.pk, pk)]
+def _train(round: Round, coder: Member, standing: Standing, hand: dict[int, bool]) -> str:
+    ahead = extras.training_units(round, standing, MAX_HELD - len(hand))
+    served = dict(zip(standing.tickets(len(ahead)), ahead, strict=True))
+    extras.serve(round, coder, served)
+    standing.n_served += len(served)
+    hand |= dict.fromkeys(served, False)
+    return "" if hand else marking.mark_of(round, coder).in_words
 
 
-def _retake_expired(
-    round: Round, coder: Member, wanted: int, now: datetime
-) -> tuple[list[int], str]:
-    """Only when nothing is free: the holder may be offline, with these labels in their outbox.
+def _fill(round: Round, coder: Member, standing: Standing, hand: dict[int, bool]) -> str:
+    """Says why the hand is empty, if it is."""
+    remaining = round.n_assignments - standing.n_done_by_all
+    room = min(MAX_HELD, max(1, remaining // standing.n_coders)) - len(hand)
+    if standing.cap is not None:
+        room = min(room, standing.cap - standing.n_done - sum(hand.values()))
+    if room <= 0:
+        return CAPPED
+    others_hold = False
+    if remaining:
+        _draw(round, coder, standing, hand, room)
+    if remaining and not hand:
+        others_hold, has_freed = claims.take_back_expired(round, coder, room)
+        if has_freed:
+            _draw(round, coder, standing, hand, room)
+    if round.tie_break:  # any other reason would tell whether their last answer was contradicted
+        return TIES_MAY_COME
+    if not remaining:
+        return COMPLETE
+    return OTHERS_HOLD if others_hold and not round.balanced else OTHERS_NEEDED
 
-    That also means that the unit has no free slot, which would now lie behind its holder's cursor.
-    """
-    held_by_others = sql.rows(
-        f"""
-        SELECT a.id, a.unit_id, a.slot, a.position,
-               seat.lease_expires_at < %s OR seat.unblinded_at IS NOT NULL
-               OR m.archived_at IS NOT NULL
-        FROM coding_assignment a
-        JOIN coding_seat seat ON seat.round_id = a.round_id AND seat.coder_id = a.coder_id
-        JOIN projects_member m ON m.id = a.coder_id
-        WHERE a.round_id = %s AND a.state = 'held' AND {_NOT_ON_THE_UNIT}
-        ORDER BY a.position
-        """,
-        sql.timestamp(now),
-        round.pk,
-        coder.pk,
-    )
-    taken: dict[int, int] = {}
-    for pk, unit_id, slot, position, expired in held_by_others:
-        if not expired or unit_id in taken or len(taken) == wanted:
-            continue
-        if Assignment.objects.filter(pk=pk, state="held").update(state="lapsed", slot=None):
-            taken[unit_id] = round.assignments.create(
-                unit_id=unit_id, slot=slot, position=position, state="held", coder=coder
-            ).pk
-    return list(taken.values()), OTHERS_HOLD if held_by_others else OTHERS_NEEDED
+
+def _draw(round: Round, coder: Member, standing: Standing, hand: dict[int, bool], n: int) -> None:
+    """Take the coder's next n turns, up to the first for which there is no real work."""
+    has_extras = round.check_every or round.retest_every
+    coming = list(islice(extras.turns(round, coder, standing), n)) if has_extras else [None] * n
+    turns = dict(zip(standing.tickets(n), coming, strict=True))
+    wanted = [ticket for ticket, extra in turns.items() if extra is None]
+    if unfilled := wanted[claims.claim(round, coder, standing, wanted) :]:
+        turns = {ticket: extra for ticket, extra in turns.items() if ticket < unfilled[0]}
+    extras.serve(round, coder, {ticket: extra for ticket, extra in turns.items() if extra})
+    standing.n_served += len(turns)
+    hand |= {ticket: extra is None for ticket, extra in turns.items()}
+
+
+def _share(round: Round, standing: Standing) -> int:
+    """Without tie-breaks, which would show a disagreement, and with extras, which must not show."""
+    if round.is_training:
+        return round.n_units
+    planned = round.n_assignments - round.n_tie_breaks
+    share = standing.share or min(round.n_units, -(-planned // standing.n_coders))
+    share = share if standing.cap is None else min(share, standing.cap)
+    extra = sum(1 / every for every in (round.check_every, round.retest_every) if every)
+    return int(share / (1 - extra))
+
+
+def _parting(round: Round, coder: Member) -> dict[str, str]:
+    """Where a coder who has finished goes on, or the code that a crowd worker is paid by."""
+    if round.is_training and marking.mark_of(round, coder).has_passed:
+        gated = Round.objects.filter(training=round, closed_at=None).order_by("-pk")
+        if following := (gated.filter(seats__coder=coder) if coder.is_crowd else gated).first():
+            return {"go_to": following.name}
+    if not coder.is_crowd:
+        return {}
+    seats = coder.seats.select_related("round")
+    code = max(seat.round.completion_code for seat in seats)
+    return {"completion_code": code} if any(s.n_done or s.n_extra for s in seats) else {}

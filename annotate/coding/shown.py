@@ -5,58 +5,86 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotate.base import sql
-from annotate.coding.models import Assignment, Label, Round
+from annotate.codebook import values
+from annotate.coding import marking
+from annotate.coding.models import Assignment, Round
+from annotate.coding.revisions import latest_by_assignment
 from annotate.projects.models import Member
 
 CONTEXT_LENGTH = 400
 HISTORY_LENGTH = 30
 
 
-def units_to_code(round: Round, assignment_ids: Sequence[int]) -> list[dict[str, Any]]:
-    """Without the units' own ids, which often name the speaker."""
-    if not assignment_ids:
+def units_to_code(round: Round, coder: Member, tickets: Sequence[int]) -> list[dict[str, Any]]:
+    """Without the units' own ids, which often name the speaker. A check looks like any other."""
+    if not tickets:
         return []
     found = sql.rows(
         f"""
-        SELECT a.id, u.text, earlier.text, later.text, u.metadata
+        SELECT a.ticket, COALESCE(u.text, k.text), COALESCE(earlier.text, k.before),
+            COALESCE(later.text, k.after), COALESCE(u.metadata, k.metadata)
         FROM coding_assignment a
-        JOIN corpus_unit u ON u.id = a.unit_id
+        LEFT JOIN coding_knownunit k ON k.id = a.known_id
+        LEFT JOIN corpus_unit u ON u.id = a.unit_id
         LEFT JOIN corpus_unit earlier
             ON earlier.document_id = u.document_id AND earlier.position = u.position - 1
         LEFT JOIN corpus_unit later
             ON later.document_id = u.document_id AND later.position = u.position + 1
-        WHERE a.id IN ({", ".join(["%s"] * len(assignment_ids))})
-        ORDER BY a.position
+        WHERE a.coder_id = %s AND a.ticket IN ({sql.places(tickets)})
+        ORDER BY a.ticket
         """,
-        *assignment_ids,
+        coder.pk,
+        *tickets,
     )
     return [
-        {
-            "id": pk,
-            "text": text,
-            "before": before
-            if len(before or "") <= CONTEXT_LENGTH
-            else "…" + before[-CONTEXT_LENGTH:],
-            "after": after if len(after or "") <= CONTEXT_LENGTH else after[:CONTEXT_LENGTH] + "…",
-            "metadata": _shown(round, metadata),
-        }
-        for pk, text, before, after, metadata in found
+        {"id": ticket, "text": text, **context(before, after), "metadata": _shown(round, metadata)}
+        for ticket, text, before, after, metadata in found
     ]
 
 
-def own_history(round: Round, coder: Member) -> list[dict[str, Any]]:
-    """The coder's latest units with their own answers, oldest first, to go back and correct."""
-    if round.file_name:  # imported labels were not given here, and cannot be revised
-        return []
-    done = round.assignments.filter(state=Assignment.State.DONE, coder=coder).order_by("-position")
-    ids = list(done.values_list("pk", flat=True)[:HISTORY_LENGTH])
-    units = {unit["id"]: {**unit, "answers": {}} for unit in units_to_code(round, ids)}
-    labels = Label.objects.filter(submission__assignment__in=ids, for_gold=True)
-    for pk, key, question, category in labels.values_list(
-        "submission__assignment", "submission__key", "question__code", "category__code"
-    ):
-        units[pk]["key"], units[pk]["answers"][question] = key, category
-    return list(units.values())
+def context(before: str | None, after: str | None) -> dict[str, str | None]:
+    if before and len(before) > CONTEXT_LENGTH:
+        before = "…" + before[-CONTEXT_LENGTH:]
+    if after and len(after) > CONTEXT_LENGTH:
+        after = after[:CONTEXT_LENGTH] + "…"
+    return {"before": before or None, "after": after or None}
+
+
+def feedback(assignment: Assignment) -> dict[str, Any]:
+    """Only for a training unit that has been answered. It is on the first answer."""
+    assert assignment.known is not None
+    right = marking.right_answers(assignment.known, assignment.round.version.cached().codebook)
+    return {
+        "correct": assignment.is_correct,
+        "answers": {code: values.as_json(answer) for code, answer in right.items()},
+        "explanation": assignment.known.explanation,
+    }
+
+
+def own_history(round: Round, coder: Member, before: int | None = None) -> list[dict[str, Any]]:
+    """The coder's latest units before that ticket, oldest first, each with their own answers."""
+    found = sql.rows(
+        """
+        SELECT id FROM coding_assignment
+        WHERE coder_id = %s AND ticket < %s AND round_id + 0 = %s AND state IN ('done', 'skipped')
+        ORDER BY ticket DESC LIMIT %s
+        """,
+        *(coder.pk, before or 2**62, round.pk, HISTORY_LENGTH),
+    )
+    own = Assignment.objects.filter(pk__in=[pk for (pk,) in found]).select_related("known")
+    by_ticket = {a.ticket: a for a in own if a.ticket}
+    answered = latest_by_assignment(list(by_ticket.values()))
+    units = units_to_code(round, coder, list(by_ticket))
+    for unit in units:
+        assignment = by_ticket[unit["id"]]
+        if submission := answered.get(assignment.pk):
+            unit |= {"key": submission.key, "answers": submission.answers}
+        else:
+            unit["skipped"] = True
+        if round.is_training:
+            assignment.round = round
+            unit["feedback"] = feedback(assignment)
+    return units
 
 
 def _shown(round: Round, stored: str) -> dict[str, str]:

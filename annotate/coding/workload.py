@@ -1,14 +1,17 @@
 """What a planned round asks of each coder."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db.models import Avg, Count
 
 from annotate.codebook import queries as codebook
 from annotate.coding.queries import coder_names
+from annotate.coding.rounds import units_labelled
 from annotate.corpus.filters import UnitFilter
-from annotate.corpus.models import Sample, Unit
+from annotate.corpus.models import Unit
 from annotate.projects.models import Project
 
 WORDS_PER_MINUTE = 180
@@ -34,25 +37,22 @@ class Workload:
         return self.labels_each / max(self.n_questions, 1) * self.seconds_per_unit / 3600
 
 
-def workload(
-    project: Project,
-    *,
-    coders_per_unit: int,
-    frame: UnitFilter,
-    size: int | None,
-    sample: Sample | None,
-) -> Workload:
-    units = replace(frame, status="included").units(project)
-    if sample is not None:
-        drawn = sample.frame.filter(drawn=True).values("unit")
-        units, size = Unit.objects.filter(pk__in=drawn, excluded=False), None
+def workload(project: Project, frame: UnitFilter, plan: Mapping[str, Any]) -> Workload:
+    """`plan` has the arguments of `open_round`, as far as they are known."""
+    units, size = replace(frame, status="included").units(project), plan.get("size")
+    if sample := plan.get("sample"):
+        units, size = Unit.objects.filter(pk__in=sample.drawn.values("unit"), excluded=False), None
     found = units.aggregate(n=Count("pk"), words=Avg("n_words", default=0))
-    n_units, n_coders = min(size or found["n"], found["n"]), len(coder_names(project))
+    n_units, coders_per_unit = min(size or found["n"], found["n"]), plan.get("coders_per_unit") or 1
+    if category := plan.get("recode"):
+        n_units = len(units_labelled(category))
+    n_coders = len((plan.get("balanced") and plan.get("coders")) or coder_names(project))
     n_questions = len(codebook.questions(project))
+    n_shared = min(plan.get("reliability_units") or n_units, n_units)
     return Workload(
         frame_size=found["n"],
         n_units=n_units,
-        n_labels=n_units * coders_per_unit * n_questions,
+        n_labels=(n_units + n_shared * (coders_per_unit - 1)) * n_questions,
         n_coders=n_coders,
         n_sharing=max(n_coders, coders_per_unit),
         n_questions=n_questions,

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from annotate.base.errors import Refusal
 from annotate.base.wording import MAX_NAME_LENGTH, counted, listed, plain, quoted
 from annotate.codebook import queries as codebook
-from annotate.codebook.matching import CategoryMatcher
+from annotate.codebook.domain import Domain
+from annotate.codebook.spec import ANY_TYPE, MEASURED, ONE_CATEGORY
+from annotate.codebook.values import Stored
 from annotate.corpus import queries
 from annotate.files.tables import Table, folded
 from annotate.projects.models import Project
 
 _LABEL_ROLE = {"coder": "label", "method": "prediction", None: "gold"}
+TYPES = {"coder": ANY_TYPE, "method": ONE_CATEGORY, None: MEASURED}
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class AnswerRow(NamedTuple):
     unit_id: int
     source: str
     question_id: int
-    category_id: int | None
+    stored: Stored
     cell: str  # the label as it was written
     score: float | None
 
@@ -85,7 +88,7 @@ def read_answers(
                 f"If it has that, say which column holds the {role} (--{role} COLUMN)."
             )
     table.require_distinct(needed.values())
-    reader = _Reader(project, table, options, is_method=is_method)
+    reader = _Reader(project, table, options, source_role)
     sources = reader.sources(options.source if source_role in needed else None)
     answers = reader.read(
         sources, _in_round(table, options.name if source_role == "coder" else None)
@@ -112,9 +115,11 @@ def _in_round(table: Table, name: str | None) -> list[bool]:
 
 class _Reader:
     def __init__(
-        self, project: Project, table: Table, options: AnswerOptions, *, is_method: bool
+        self, project: Project, table: Table, options: AnswerOptions, source_role: str | None
     ) -> None:
-        self.project, self.table, self.options, self.is_method = project, table, options, is_method
+        self.project, self.table, self.options = project, table, options
+        self.is_method, self.types = source_role == "method", TYPES[source_role]
+        self._read: dict[tuple[Domain, str], Stored] = {}
         self.unit_column, self.label_column = options.unit or "", options.label or ""
         # One fault usually runs through many rows, and is reported once with their number.
         self._faults: dict[tuple[str, str], list[int]] = {}
@@ -146,23 +151,23 @@ class _Reader:
         columns = zip(
             self._unit_ids(),
             sources,
-            self._matchers(),
+            self._domains(),
             self.table.cells(self.label_column),
             self._scores(),
             strict=True,
         )
-        for row, (unit_id, source, matcher, cell, score) in enumerate(columns):
-            if matcher is None or not wanted[row]:
+        for row, (unit_id, source, domain, cell, score) in enumerate(columns):
+            if domain is None or not wanted[row]:
                 answers.n_unwanted += 1
             elif not cell and not self.is_method:
                 answers.n_empty += 1
             elif unit_id is not None:
-                category = self._category(row, matcher, cell)
-                answer = AnswerRow(unit_id, source, matcher.question.pk, category, cell, score)
+                stored = self._read.get((domain, cell)) or self._answer(row, domain, cell)
+                answer = AnswerRow(unit_id, source, domain.question.pk, stored, cell, score)
                 earlier_row, earlier = first.setdefault(answer[:3], (row, answer))
                 if earlier is answer:
                     answers.rows.append(answer)
-                elif (earlier.category_id, earlier.score) == (category, score):
+                elif (earlier.stored, earlier.score) == (stored, score):
                     answers.n_repeated += 1
                 else:
                     cause = f"row {self.table.row_numbers[earlier_row]} gives this unit another"
@@ -170,15 +175,16 @@ class _Reader:
                     self._fault(row, self.label_column, f"{cause} answer{whose}")
         return answers
 
-    def _category(self, row: int, matcher: CategoryMatcher, cell: str) -> int | None:
-        if category := matcher.find(cell):
-            return category.pk
-        if cell and not (self.is_method and self.options.keep_unknown):
-            cause = f"{quoted(cell)} is not one of the categories {listed(matcher.codes)}"
-            if self.is_method:
-                cause += ". Correct it, or choose to keep unknown labels"
-            self._fault(row, self.label_column, cause)
-        return None
+    def _answer(self, row: int, domain: Domain, cell: str) -> Stored:
+        try:
+            stored = domain.stored(domain.read(cell) if cell else None)
+        except Refusal as refusal:
+            stored = Stored()
+            if not (self.is_method and self.options.keep_unknown):
+                advice = " Correct it, or choose to keep unknown labels" if self.is_method else ""
+                self._fault(row, self.label_column, f"{refusal}{advice}".removesuffix("."))
+                return stored
+        return self._read.setdefault((domain, cell), stored)
 
     def _unit_ids(self) -> Iterator[int | None]:
         known = dict(queries.units(self.project).order_by().values_list("key", "pk"))
@@ -191,15 +197,15 @@ class _Reader:
                 self._fault(row, self.unit_column, f"no unit has the id {quoted(key)}")
             yield unit_id
 
-    def _matchers(self) -> list[CategoryMatcher | None]:
-        """For each row the matcher of its question, or None if that question is not wanted."""
+    def _domains(self) -> list[Domain | None]:
+        """For each row that of its question, or None if that question is not wanted."""
         column, wanted = self.table.guess("question"), self.options.question
         if column is None:
-            question = codebook.get_question(self.project, wanted)
-            return [CategoryMatcher(question)] * len(self.table.rows)
-        only = codebook.get_question(self.project, wanted) if wanted else None
+            question = codebook.get_question(self.project, wanted, self.types)
+            return [Domain(question)] * len(self.table.rows)
+        only = codebook.get_question(self.project, wanted, self.types) if wanted else None
         by_code = {
-            question.code.casefold(): CategoryMatcher(question)
+            question.code.casefold(): Domain(question) if question.type in self.types else None
             for question in ([only] if only else self.project.questions.all())
         }
         codes = self.table.cells(column)

@@ -7,9 +7,9 @@ from rest_framework.response import Response
 from annotate.base.api import paged
 from annotate.corpus import queries
 from annotate.corpus.filters import UnitFilter
-from annotate.corpus.samples import draw_sample
 from annotate.projects.access import Right
 from annotate.projects.guards import ProjectAPI, validated
+from annotate.workflow import sampling
 from annotate.workflow import services as workflow
 
 
@@ -17,10 +17,23 @@ class ExclusionInput(serializers.Serializer[Any]):
     excluded = serializers.BooleanField()
 
 
-class SampleInput(serializers.Serializer[Any]):
+class DrawInput(serializers.Serializer[Any]):
     name = serializers.CharField()
     size = serializers.IntegerField(default=None, allow_null=True)
     seed = serializers.IntegerField(default=None, allow_null=True)
+
+
+class SampleInput(DrawInput):
+    documents = serializers.BooleanField(default=False)
+    by_column = serializers.CharField(default="")
+    by_method = serializers.CharField(default="")
+    question = serializers.CharField(default=None, allow_null=True)
+    equal = serializers.BooleanField(default=False)
+
+
+class EnlargementInput(serializers.Serializer[Any]):
+    more = serializers.IntegerField()
+    stratum = serializers.CharField(default="", allow_blank=True, trim_whitespace=False)
 
 
 class Units(ProjectAPI):
@@ -70,10 +83,22 @@ class Samples(ProjectAPI):
         return Response([queries.sample_json(s) for s in self.project.samples.order_by("pk")])
 
     def post(self, request: Request, project: str) -> Response:
-        sample = draw_sample(
+        sample = sampling.draw(
             project=self.project,
             frame=UnitFilter.from_query(request.query_params),
             by=self.member.user,
             **validated(SampleInput, request.data),
         )
         return Response(queries.sample_json(sample), status=201)
+
+
+class Enlarge(ProjectAPI):
+    needs = {"POST": Right.MANAGE}
+
+    def post(self, request: Request, project: str, name: str) -> Response:
+        sample, fields = (
+            queries.get_sample(self.project, name),
+            validated(EnlargementInput, request.data),
+        )
+        message = sampling.enlarge(sample=sample, by=self.member.user, **fields)
+        return Response({**queries.sample_json(sample), "message": message})

@@ -67,12 +67,22 @@ class Unit(models.Model):
         ]
 
 
+class Design(models.TextChoices):
+    SIMPLE = "simple", "Simple random"
+    STRATIFIED = "stratified", "Stratified"
+    DOCUMENTS = "documents", "Whole documents"
+    HAND_PICKED = "hand-picked", "Hand-picked"
+
+
 class Sample(Staged):
     project = models.ForeignKey(Project, models.PROTECT, related_name="samples")
     name = models.CharField(max_length=120)
+    design = models.CharField(max_length=20, choices=Design)
+    stratified_by = models.TextField(default="")
+    equal_strata = models.BooleanField(default=False)  # or else in proportion to their sizes
     seed = models.BigIntegerField()
     frame_description = models.TextField()
-    frame_size = models.IntegerField()
+    frame_size = models.IntegerField()  # in units, like `size`
     size = models.IntegerField()
 
     class Meta:
@@ -80,20 +90,39 @@ class Sample(Staged):
             models.UniqueConstraint(fields=["project", "name"], name="one_sample_a_name")
         ]
 
+    @property
+    def drawn(self) -> "models.QuerySet[FrameUnit]":
+        return self.frame.filter(rank__lt=models.F("stratum__n_drawn"))
+
     def contents(self) -> Sequence[models.QuerySet[Any]]:
-        return [self.frame.all()]
+        return [self.frame.all(), self.strata.all()]
+
+
+class Stratum(models.Model):
+    """A part of a frame, or all of it. It counts what is drawn: units, or whole documents."""
+
+    sample = models.ForeignKey(Sample, models.PROTECT, related_name="strata")
+    name = models.TextField()
+    population = models.IntegerField()
+    n_drawn = models.IntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def probability(self) -> float | None:
+        """Of inclusion, for each of its units."""
+        is_random = self.sample.design != Design.HAND_PICKED
+        return self.n_drawn / self.population if is_random else None
 
 
 class FrameUnit(models.Model):
-    """A unit that a sample could have drawn, at its place in the seeded order."""
+    """A unit that a sample could have drawn. The first `n_drawn` ranks of a stratum are drawn."""
 
     sample = models.ForeignKey(Sample, models.PROTECT, related_name="frame")
+    stratum = models.ForeignKey(Stratum, models.PROTECT, related_name="+", db_index=False)
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="+", db_index=False)
-    rank = models.IntegerField()
-    stratum = models.TextField(db_default="")
-    cluster = models.TextField(db_default="")  # empty where units were drawn one by one
-    drawn = models.BooleanField()
-    probability = models.FloatField(null=True)  # of inclusion; none for a hand-picked unit
+    rank = models.IntegerField()  # in the seeded order; that of its document, if those are drawn
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["unit", "sample"], name="once_in_a_frame")]

@@ -37,6 +37,21 @@ def units_by_id(ids: Iterable[int]) -> dict[int, Unit]:
     }
 
 
+def neighbours(unit: Unit) -> tuple[str, str]:
+    """The texts before and after it in its document."""
+    before, after = unit.position - 1, unit.position + 1
+    near = Unit.objects.filter(document=unit.document_id, position__in=[before, after])
+    texts = dict(near.values_list("position", "text"))
+    return texts.get(before, ""), texts.get(after, "")
+
+
+def get_unit(project: Project, key: str) -> Unit:
+    unit = units(project).filter(key=key).first()
+    if unit is None:
+        raise NotFound(f"There is no unit {quoted(key)}.")
+    return unit
+
+
 def columns(project: Project) -> list[Column]:
     merged: dict[str, Column] = {}
     for described in project.batches.order_by("pk").values_list("columns", flat=True):
@@ -116,4 +131,15 @@ def sample_json(sample: Sample) -> dict[str, Any]:
         "seed": sample.seed,
         "frame": sample.frame_description,
         "frame_size": sample.frame_size,
+        "design": sample.design,
+        "stratified_by": sample.stratified_by or None,
+        "strata": [
+            {
+                "name": s.name,
+                "population": s.population,
+                "drawn": s.n_drawn,
+                "probability": s.probability,
+            }
+            for s in sample.strata.all()
+        ],
     }

@@ -1,9 +1,12 @@
 instructions: |
-  Judge the tone of the marked sentence: does the speaker present things as bad, as good, or
-  neither? Use the sentences around it to understand it, but label only the marked one.
+  Judge the tone of the marked sentence: does the speaker present things as bad, as good, or neither?
+  Use the sentences around it to understand it, but label **only the marked one**.
 
-  Go by what the speaker means, not by single words. Sarcasm takes the tone that is meant, and
-  "the danger has passed" is positive. If a sentence is mixed, choose the side that it ends on.
+  Go by what the speaker means, not by single words.
+
+  - Sarcasm takes the tone that is meant.
+  - "The danger has passed" is positive.
+  - If a sentence is mixed, choose the side that it ends on.
 questions:
   - code: tone
     prompt: What is the tone of this sentence?
@@ -26,3 +29,5 @@ questions:
         examples:
           - The new bridge is a credit to the town.
           - Accidents have never been rarer.
+        counter_examples:
+          - Another triumph, I am sure.

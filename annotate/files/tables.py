@@ -26,6 +26,8 @@ ALIASES: Mapping[str, Sequence[Sequence[str]]] = {
     "score": [["score"]],
     "question": [["question"]],
     "round": [["round"]],
+    "explanation": [["explanation"], ["reason", "feedback", "why"]],
+    **{name: [[name]] for name in ("set", "before", "after")},
 }
 
 

@@ -1,21 +1,26 @@
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from annotate.base.errors import NotFound
-from annotate.codebook.models import Category, Question
-from annotate.codebook.queries import Scale
+from annotate.base.wording import listed, quoted
+from annotate.codebook.domain import Domain
+from annotate.codebook.models import Question
 from annotate.coding.models import Label
-from annotate.coding.votes import VoteGrouper, Votes, votes_json
-from annotate.gold.models import Decision, GoldLabel, Release, Rule
+from annotate.coding.votes import Votes, grouped, votes_json
+from annotate.gold.models import UNRESOLVED, GoldLabel, Release, Rule
 from annotate.projects.models import Project
+from annotate.projects.queries import excluded_coders, member_names
+
+THIN = 20  # with fewer units in a category, recall has a margin of 20 points and more
 
 
 def releases(project: Project, question: Question | None = None) -> QuerySet[Release]:
-    newest_first = project.releases.order_by("-number")
+    newest_first = project.releases.defer("report").order_by("-number")
     return newest_first.filter(questions=question) if question else newest_first
 
 
@@ -32,33 +37,18 @@ def get_release(
     raise NotFound(f"There is no gold{about} yet. Freeze a release, or import one.")
 
 
-@dataclass(frozen=True)
-class Summary:
-    question: Question
-    by_decision: dict[Decision, int]
-    by_category: list[tuple[Category, int]]
-
-    @property
-    def n_gold(self) -> int:
-        return sum(n for _, n in self.by_category)
-
-    @property
-    def n_unresolved(self) -> int:
-        return sum(self.by_decision.values()) - self.n_gold
-
-
-def summary(release: Release, question: Question) -> Summary:
-    decisions: Counter[str] = Counter()
-    categories: Counter[int] = Counter()
-    labels = release.labels.filter(question=question)
-    for decision, category, n in labels.values_list("decision", "category").annotate(Count("pk")):
-        decisions[decision] += n
-        categories[category] += n
-    return Summary(
-        question,
-        {decision: decisions[decision] for decision in Decision if decisions[decision]},
-        [(c, categories[c.pk]) for c in Scale.of(question, categories).categories],
-    )
+def warnings(about: dict[str, Any]) -> list[str]:
+    """For one question of a release's report."""
+    found = list(about.get("advice", []))
+    if (model := about.get("dawid_skene")) and not model["converged"]:
+        found.append(f"Dawid-Skene did not converge in {model['iterations']} iterations.")
+    counts = about["categories_by_split"] or {"all labels": about["n_by_split"]}
+    if thin := [quoted(code) for code, n in counts.items() if n["test"] < THIN]:
+        found.append(
+            f"The test split has fewer than {THIN} units of {listed(thin)}, so a method's figures "
+            "there will be uncertain. Code more units, in a stratified sample if these are rare."
+        )
+    return found
 
 
 @dataclass(frozen=True)
@@ -77,50 +67,48 @@ class UnresolvedUnit:
 
 
 def unresolved(release: Release) -> QuerySet[GoldLabel]:
-    labels = release.labels.filter(category=None).select_related("unit", "question")
+    labels = release.labels.filter(decision__in=UNRESOLVED).select_related("unit", "question")
     return labels.order_by("question_id", "unit_id")
 
 
 def with_votes(release: Release, labels: Iterable[GoldLabel]) -> list[UnresolvedUnit]:
-    group = VoteGrouper(release.project)
-    return [UnresolvedUnit(label, group(label.votes)) for label in labels]
+    names, domain = member_names(release.project), cache(Domain)
+    return [UnresolvedUnit(g, grouped(domain(g.question), g.votes, names)) for g in labels]
 
 
 def votes_on(
     release: Release | None, question: Question, unit_ids: Sequence[int]
 ) -> dict[int, Votes]:
     """The votes behind a release. Without any, those of the closed rounds stand in."""
-    cast: dict[int, dict[int, int]] = defaultdict(dict)
+    cast: dict[int, dict[int, Any]] = defaultdict(dict)
+    project, domain = question.project, Domain(question)
     if release is not None and release.rule != Rule.IMPORTED:
         gold = release.labels.filter(question=question, unit__in=unit_ids)
         cast.update((unit, dict(votes)) for unit, votes in gold.values_list("unit", "votes"))
     else:
-        closed = set(question.project.rounds.exclude(closed_at=None).values_list("pk", flat=True))
+        closed = set(project.rounds.exclude(closed_at=None).values_list("pk", flat=True))
         labels = Label.objects.filter(unit__in=unit_ids, question=question, for_gold=True)
-        for round, unit, coder, category in labels.order_by("pk").values_list(
-            "round", "unit", "coder", "category"
+        counted = labels.exclude(coder__in=excluded_coders(project)).order_by("pk")
+        for round, unit, coder, answer in counted.values_list(
+            "round", "unit", "coder", domain.column
         ):
             if round in closed:
-                cast[unit][coder] = category
-    group = VoteGrouper(question.project)
-    return {unit: group(cast[unit].items()) for unit in unit_ids}
+                cast[unit][coder] = domain.merged(domain.value(answer))
+    names = member_names(project)
+    return {unit: grouped(domain, cast[unit].items(), names) for unit in unit_ids}
 
 
 def release_json(release: Release) -> dict[str, Any]:
-    summaries = [summary(release, question) for question in release.questions.all()]
     return {
         "number": release.number,
+        "hash": release.content_hash,
         "rule": release.rule,
         "min_votes": release.min_votes,
         "rounds": [round.name for round in release.rounds.all()],
         "codebook_version": release.version.number,
         "questions": {
-            found.question.code: {
-                "n_gold": found.n_gold,
-                "n_unresolved": found.n_unresolved,
-                "decisions": {decision.value: n for decision, n in found.by_decision.items()},
-                "categories": {category.code: n for category, n in found.by_category},
-            }
-            for found in summaries
+            code: {key: value for key, value in about.items() if key != "advice"}
+            | {"warnings": warnings(about)}
+            for code, about in release.report.items()
         },
     }

@@ -1,31 +1,38 @@
 """Makes gold releases."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
-import numpy as np
 from django.db import transaction
 
-import scoring
+from annotate.agreement import variants
 from annotate.base.errors import Refusal
 from annotate.base.staging import Progress, digest, insert_in_chunks, no_progress, staging
-from annotate.base.wording import counted, quoted
+from annotate.base.wording import counted, listed, quoted
 from annotate.codebook import queries as codebook
-from annotate.coding import ratings
+from annotate.codebook.models import Question
+from annotate.codebook.spec import MEASURED
+from annotate.codebook.values import STORED_FIELDS, as_json
+from annotate.coding import inclusion, ratings
 from annotate.coding.models import Round
 from annotate.corpus.answer_rows import AnswerOptions, read_answers
 from annotate.files.tables import Table
+from annotate.gold import adjudication, contents, rules
 from annotate.gold.models import Decision, GoldLabel, Release, Rule
 from annotate.projects import audit
 from annotate.projects.models import Project, User
 
+RULES = [rule for rule in Rule if rule != Rule.IMPORTED]
+_FIELDS = f"release_id question_id unit_id decision votes probability posterior {STORED_FIELDS}"
 
-class _Row(NamedTuple):
-    question_id: int
-    unit_id: int
-    category_id: int | None
-    decision: str
-    votes: str  # as JSON
+
+@dataclass(frozen=True)
+class _Decided:
+    labels: ratings.RoundLabels
+    outcome: rules.Outcome
 
 
 def freeze(
@@ -38,17 +45,27 @@ def freeze(
     by: User | None,
     progress: Progress = no_progress,
 ) -> Release:
-    """The next release, on one question or else on all."""
-    if rule != Rule.MAJORITY:
-        raise Refusal(f"The rule must be majority, not {quoted(rule)}.")
+    """The next release, on one question or else on all. Adjudication overrides the rule."""
+    if rule not in RULES:
+        raise Refusal(f"The rule must be one of {listed(RULES)}, not {quoted(rule)}.")
     if not 1 <= min_votes <= 1000:
         raise Refusal("The minimum of votes must be from 1 to 1,000.")
-    asked = [codebook.get_question(project, question)] if question else codebook.questions(project)
-    rows = [row for q in asked for row in _by_majority(ratings.for_gold(q, rounds), min_votes)]
-    if not rows:
+    asked = codebook.questions(project, MEASURED)
+    if question:
+        asked = [codebook.get_question(project, question, MEASURED)]
+    if rule != Rule.MAJORITY and all(rules.rule_for(q.type, rule) != rule for q in asked):
+        raise Refusal(
+            f"The rule {rule} does not fit {listed(f'{q.code} ({q.type})' for q in asked)}."
+        )
+    decided = [d for d in (_decide(q, rounds, rule, min_votes) for q in asked) if d.outcome.answers]
+    if not decided:
         raise Refusal("There are no labels yet to make gold from.")
     with staging(project.pk):
-        return _release(project, rows, rounds, by, progress, rule=rule, min_votes=min_votes)
+        release = _start(project, rule=rule, min_votes=min_votes)
+        release.report = {d.labels.question.code: _about(d) for d in decided}
+        rows = (row for each in decided for row in _rows(each))
+        total = sum(len(each.outcome.answers) for each in decided)
+        return _finish(release, rows, total, rounds, by, progress)
 
 
 def import_gold(
@@ -61,68 +78,113 @@ def import_gold(
 ) -> str:
     answers = read_answers(project, table, options, source_role=None)
     rows = sorted(
-        _Row(row.question_id, row.unit_id, row.category_id, Decision.IMPORTED.value, "[]")
+        (row.question_id, row.unit_id, Decision.IMPORTED.value, "[]", None, None, *row.stored)
         for row in answers.rows
     )
     with staging(project.pk):
         if same := project.releases.filter(digest=digest(rows)).first():
             return f"These labels are already gold release {same.number}. Nothing was changed."
-        release = _release(
-            project, rows, [], by, progress, rule=Rule.IMPORTED, file_name=table.name
-        )
+        release = _start(project, rule=Rule.IMPORTED, file_name=table.name, digest=digest(rows))
+        asked = project.questions.filter(pk__in={row[0] for row in rows})
+        release.report = {question.code: {"rule": Rule.IMPORTED} for question in asked}
+        _finish(release, rows, len(rows), [], by, progress)
     added = counted(len(rows), "label")
     return f"Imported {added} as gold release {release.number}.{answers.skipped}"
 
 
-def _by_majority(labels: ratings.RoundLabels, min_votes: int) -> Iterator[_Row]:
-    vote = scoring.majority_vote(labels.ratings, min_votes=min_votes)
-    decisions = np.select(
-        [vote.tied, vote.winner < 0, vote.votes == 1, vote.top_votes == vote.votes],
-        [
-            Decision.TIE.value,
-            Decision.TOO_FEW.value,
-            Decision.SINGLE.value,
-            Decision.UNANIMOUS.value,
-        ],
-        Decision.MAJORITY.value,
+def _decide(question: Question, rounds: Sequence[Round], rule: str, min_votes: int) -> _Decided:
+    labels = ratings.for_gold(question, rounds)
+    outcome, verdicts = rules.decide(labels, rule, min_votes), adjudication.in_force(labels.domain)
+    overrides = {
+        unit: (answer, Decision.AMBIGUOUS if answer is None else Decision.ADJUDICATED)
+        for unit, answer in verdicts.items()
+    }
+    overrides |= dict.fromkeys(
+        _not_asked(question, rounds, rule, min_votes), (None, Decision.NOT_ASKED)
     )
-    category_ids = [category.pk for category in labels.scale.categories]
-    votes: list[list[list[int]]] = [[] for _ in labels.unit_ids]
+    for at, unit in enumerate(labels.unit_ids.tolist()):
+        if unit in overrides:
+            outcome.answers[at], outcome.decisions[at] = overrides[unit]
+            outcome.posteriors[at] = None
+    return _Decided(labels, outcome)
+
+
+def _not_asked(question: Question, rounds: Sequence[Round], rule: str, min_votes: int) -> list[int]:
+    """The units whose gold for an earlier question hides this one, whatever a minority answered."""
+    spec = codebook.require_version(question.project).codebook.by_code.get(question.code)
+    if spec is None or not spec.show_if:
+        return []
+    [code] = spec.show_if
+    earlier = _decide(codebook.get_question(question.project, code), rounds, rule, min_votes)
+    found = zip(
+        earlier.labels.unit_ids.tolist(),
+        earlier.outcome.answers,
+        earlier.outcome.decisions,
+        strict=True,
+    )
+    return [
+        unit
+        for unit, answer, decision in found
+        if decision == Decision.NOT_ASKED or not (answer is None or spec.is_shown({code: answer}))
+    ]
+
+
+def _rows(decided: _Decided) -> Iterator[tuple[Any, ...]]:
+    labels, outcome = decided.labels, decided.outcome
+    encoded = [json.dumps(as_json(value)) for value in labels.scale.values]
+    votes: list[list[str]] = [[] for _ in labels.unit_ids]
     cast = (labels.ratings.unit, labels.ratings.coder, labels.ratings.label)
     for unit, coder, label in zip(*(column.tolist() for column in cast), strict=True):
-        votes[unit].append([labels.coder_ids[coder], category_ids[label]])
-    for unit_id, winner, decision, given in zip(
-        labels.unit_ids.tolist(), vote.winner.tolist(), decisions.tolist(), votes, strict=True
-    ):
-        category_id = category_ids[winner] if winner >= 0 else None
-        yield _Row(labels.question.pk, unit_id, category_id, decision, str(sorted(given)))
+        votes[unit].append(f"[{labels.coder_ids[coder]}, {encoded[label]}]")
+    stored = {answer: labels.domain.stored(answer) for answer in set(outcome.answers)}
+    chances = inclusion.probabilities(labels.rounds, labels.unit_ids).tolist()
+    for at, unit_id in enumerate(labels.unit_ids.tolist()):
+        yield (
+            *(labels.question.pk, unit_id, str(outcome.decisions[at])),
+            f"[{', '.join(votes[at])}]",
+            None if math.isnan(chances[at]) else chances[at],
+            outcome.posteriors[at],
+            *stored[outcome.answers[at]],
+        )
 
 
-def _release(
-    project: Project,
-    rows: list[_Row],
+def _about(decided: _Decided) -> dict[str, Any]:
+    question = decided.labels.question
+    blind, level = (
+        ratings.for_reliability(question, decided.labels.rounds),
+        variants.level_of(question.type),
+    )
+    alpha, others = variants.alpha_of(blind, level), list(variants.variants(blind, level))
+    return {
+        "rule": decided.outcome.rule,
+        "level": level,
+        "alpha": asdict(alpha),
+        "alpha_variants": {v.key: {"name": v.name, "alpha": asdict(v.alpha)} for v in others},
+        "advice": [variant.advice(alpha) for variant in others if variant.change],
+        "dawid_skene": decided.outcome.model or None,
+    }
+
+
+def _start(project: Project, **fields: Any) -> Release:
+    version, number = codebook.require_version(project), project.releases.count() + 1
+    return Release.objects.create(project=project, number=number, version=version, **fields)
+
+
+def _finish(
+    release: Release,
+    rows: Iterable[tuple[Any, ...]],
+    total: int,
     rounds: Sequence[Round],
     by: User | None,
     progress: Progress,
-    **fields: Any,
 ) -> Release:
-    release = Release.objects.create(
-        project=project,
-        number=project.releases.count() + 1,
-        version=codebook.require_version(project),
-        digest=digest(rows),
-        **fields,
-    )
-    insert_in_chunks(
-        GoldLabel,
-        "release_id question_id unit_id category_id decision votes",
-        ((release.pk, *row) for row in rows),
-        total=len(rows),
-        progress=progress,
-    )
+    numbered = ((release.pk, *row) for row in rows)
+    insert_in_chunks(GoldLabel, _FIELDS, numbered, total=total, progress=progress)
+    release.questions.set(release.project.questions.filter(code__in=release.report))
+    contents.seal(release)
     with transaction.atomic():
-        release.questions.set({row.question_id for row in rows})
         release.rounds.set(rounds)
         release.publish()
-        audit.record(project, by, "gold.released", number=release.number, rule=release.rule)
+        details = {"rule": release.rule, "hash": release.content_hash}
+        audit.record(release.project, by, "gold.released", number=release.number, **details)
     return release

@@ -2,12 +2,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
 from annotate.base.pages import page_of, refusal_in
+from annotate.codebook.queries import get_question
 from annotate.coding import queries as coding
 from annotate.coding.blind import before_showing_labels
-from annotate.gold import queries, services
+from annotate.files import writing
+from annotate.gold import differences, queries, services, tables
 from annotate.gold.forms import FreezeForm
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
@@ -17,24 +20,25 @@ from annotate.projects.models import Member
 @project_page(get=Right.SEE_GOLD, post=Right.MANAGE)
 def gold(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    rounds = list(coding.rounds(project))
+    rounds = list(coding.labelling_rounds(project))
     form = FreezeForm(request.POST or None, rounds)
     if form.is_valid():
         with refusal_in(form):
-            release = services.freeze(
-                project=project,
-                rounds=coding.get_rounds(project, form.cleaned_data["rounds"]),
-                min_votes=form.cleaned_data["min_votes"],
-                by=member.user,
-            )
+            fields: dict[str, Any] = form.cleaned_data | {
+                "rounds": coding.get_rounds(project, form.cleaned_data["rounds"])
+            }
+            release = services.freeze(project=project, by=member.user, **fields)
             messages.success(request, f"Gold release {release.number} is frozen.")
             return redirect(request.path)
     releases = list(queries.releases(project))
     context: dict[str, Any] = {"form": form, "has_rounds": bool(rounds), "releases": releases}
     if releases:
         release = queries.get_release(project, request.GET.get("release"))
+        parts = [(question, release.report[question.code]) for question in release.questions.all()]
         context["release"] = release
-        context["summaries"] = [queries.summary(release, q) for q in release.questions.all()]
+        context["parts"] = [
+            (q, about, tables.summary(q, about), queries.warnings(about)) for q, about in parts
+        ]
     return render(request, "gold/gold.html", context)
 
 
@@ -47,3 +51,31 @@ def unresolved(request: HttpRequest, member: Member) -> HttpResponse:
     return render(
         request, "gold/unresolved.html", {"release": release, "page": page, "units": units}
     )
+
+
+@project_page(get=Right.SEE_GOLD)
+def coder_errors(request: HttpRequest, member: Member) -> HttpResponse:
+    question = get_question(member.project, request.GET.get("question"), or_first=True)
+    release = queries.get_release(member.project, request.GET.get("release"), question)
+    page = page_of(request, tables.confusion_matrices(release.report[question.code]), 12)
+    return render(
+        request, "gold/coders.html", {"release": release, "question": question, "page": page}
+    )
+
+
+@project_page(get=Right.SEE_GOLD)
+def compare_releases(request: HttpRequest, member: Member) -> HttpResponseBase:
+    found = differences.of(
+        member.project, request.GET.get("before"), request.GET.get("after"), member
+    )
+    if extension := request.GET.get("format"):
+        sheet = writing.Sheet(differences.Difference._fields, found.units)
+        return writing.download(
+            sheet, f"gold-{found.before.number}-to-{found.after.number}", extension
+        )
+    context = {
+        "found": found,
+        "page": page_of(request, found.units),
+        "releases": queries.releases(member.project),
+    }
+    return render(request, "gold/differences.html", context)

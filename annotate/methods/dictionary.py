@@ -12,6 +12,7 @@ from annotate.base.wording import counted, listed, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.matching import CategoryMatcher
 from annotate.codebook.models import Category
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.corpus import queries as corpus
 from annotate.files.text import decode, read_yaml
 from annotate.methods import queries
@@ -67,7 +68,7 @@ def run_dictionary(
     category without words, if there is just one. Failing that, or if it is "", there is no answer.
     """
     name = checked_method_name(name)
-    matcher = CategoryMatcher(codebook.get_question(project, question))
+    matcher = CategoryMatcher(codebook.get_question(project, question, ONE_CATEGORY))
     lists: dict[Category, list[str]] = {}
     for code, entries in words.items():
         if kept := [entry.strip() for entry in entries if entry.strip()]:

@@ -73,8 +73,8 @@ def import_predictions(
 
 
 def _prediction(answer: AnswerRow) -> PredictionRow:
-    if answer.category_id is not None:
-        return PredictionRow(answer.unit_id, answer.category_id, Status.OK.value, answer.score)
+    if category_id := answer.stored.category_id:
+        return PredictionRow(answer.unit_id, category_id, Status.OK.value, answer.score)
     status = Status.UNPARSABLE if answer.cell else Status.EMPTY
     return PredictionRow(answer.unit_id, None, status.value, answer.score, raw=answer.cell)
 

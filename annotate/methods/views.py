@@ -3,6 +3,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotate.codebook import queries as codebook
+from annotate.codebook.domain import Domain
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.jobs import services as jobs
 from annotate.methods import queries
 from annotate.methods.dictionary import run_dictionary
@@ -20,9 +22,11 @@ def method_list(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Right.MANAGE, post=Right.MANAGE)
 def dictionary(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    question = codebook.get_question(project, request.GET.get("question"), or_first=True)
+    question = codebook.get_question(
+        project, request.GET.get("question"), ONE_CATEGORY, or_first=True
+    )
     edited = queries.find_run(question, request.GET.get("method", ""))
-    form = DictionaryForm(request.POST or None, codebook.Scale.of(question).categories, edited)
+    form = DictionaryForm(request.POST or None, Domain(question).scale().categories, edited)
     if form.is_valid():
         name = form.cleaned_data["name"]
         if queries.find_run(question, name) not in (None, edited):
@@ -41,6 +45,6 @@ def dictionary(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "edited": edited,
         "question": question,
-        "questions": codebook.questions(project),
+        "questions": codebook.questions(project, ONE_CATEGORY),
     }
     return render(request, "methods/dictionary.html", context)

@@ -11,6 +11,7 @@ class Right(Enum):
 
     ENTER = (Role.LEAD, Role.ADJUDICATOR, Role.ANALYST, Role.CODER)
     CODE = (Role.LEAD, Role.CODER)
+    ADJUDICATE = (Role.LEAD, Role.ADJUDICATOR)
     SEE_GOLD = (Role.LEAD, Role.ADJUDICATOR, Role.ANALYST)
     ANALYSE = (Role.LEAD, Role.ANALYST)
     MANAGE = (Role.LEAD,)

@@ -4,9 +4,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.projects import addresses, queries, services
+from annotate.base.api import paged
+from annotate.projects import addresses, audit, queries, services
 from annotate.projects.access import Right
 from annotate.projects.guards import ProjectAPI, validated
+from annotate.workflow.services import change_team
 
 
 class RolesInput(serializers.Serializer[Any]):
@@ -37,9 +39,18 @@ class Teammate(ProjectAPI):
     def put(self, request: Request, project: str, name: str) -> Response:
         teammate = queries.get_teammate(self.project, name)
         fields = validated(RolesInput, request.data)
-        services.set_roles(member=teammate, by=self.member.user, **fields)
+        change_team(member=teammate, by=self.member.user, **fields)
         return Response(queries.member_json(teammate))
 
     def delete(self, request: Request, project: str, name: str) -> Response:
-        services.remove_member(member=queries.get_teammate(self.project, name), by=self.member.user)
+        change_team(
+            member=queries.get_teammate(self.project, name), roles=None, by=self.member.user
+        )
         return Response(status=204)
+
+
+class Log(ProjectAPI):
+    needs = {"GET": Right.MANAGE}
+
+    def get(self, request: Request, project: str) -> Response:
+        return paged(request, audit.entries(self.project), lambda page: map(audit.entry_json, page))

@@ -14,6 +14,8 @@ from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
+from annotate.base.api import as_sentence
+from annotate.base.errors import Refusal
 from annotate.projects import access
 from annotate.projects.access import Right
 from annotate.projects.models import Member, Project, User
@@ -76,5 +78,6 @@ class ProjectAPI(APIView):
 
 def validated(serializer: "type[Serializer[Any]]", data: Any) -> dict[str, Any]:
     body = serializer(data=data)
-    body.is_valid(raise_exception=True)
+    if not body.is_valid():
+        raise Refusal(as_sentence(body.errors))
     return dict(body.validated_data)

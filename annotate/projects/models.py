@@ -56,6 +56,9 @@ class Member(models.Model):
     is_adjudicator = models.BooleanField(default=False)
     is_analyst = models.BooleanField(default=False)
     is_coder = models.BooleanField(default=False)
+    is_crowd = models.BooleanField(default=False)  # then they code only where they have a seat
+    exclusion = models.TextField(default="")  # why their labels are left out, if they are
+    read_version = models.IntegerField(default=0)  # of the codebook, when they last coded
     archived_at = models.DateTimeField(null=True)
 
     class Meta:

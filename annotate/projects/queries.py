@@ -22,7 +22,7 @@ def memberships(user: User) -> QuerySet[Member]:
 
 
 def team(project: Project) -> QuerySet[Member]:
-    members = project.members.filter(archived_at=None).exclude(user=None)
+    members = project.members.filter(archived_at=None, is_crowd=False).exclude(user=None)
     return members.select_related("user").order_by("name")
 
 
@@ -31,6 +31,18 @@ def get_teammate(project: Project, name: str) -> Member:
     if member is None:
         raise NotFound(f"Nobody on the team is called {quoted(name)}.")
     return member
+
+
+def get_coder(project: Project, name: str) -> Member:
+    """Anyone who may have labels: also a crowd worker, an imported coder, or one who has left."""
+    member = project.members.filter(name=name).first()
+    if member is None:
+        raise NotFound(f"Nobody in the project is called {quoted(name)}.")
+    return member
+
+
+def excluded_coders(project: Project) -> list[Member]:
+    return list(project.members.exclude(exclusion="").order_by("name"))
 
 
 def member_names(project: Project) -> dict[int, str]:

@@ -2,12 +2,13 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotate.base.pages import refusal_as_message, refusal_in
-from annotate.projects import access, addresses, queries, services
+from annotate.base.pages import page_of, refusal_as_message, refusal_in
+from annotate.projects import access, addresses, audit, queries, services
 from annotate.projects.access import Right
 from annotate.projects.forms import InviteForm
 from annotate.projects.guards import page, project_page, user_of
 from annotate.projects.models import Member, Project, Role
+from annotate.workflow.services import change_team
 
 
 @page("GET")
@@ -57,14 +58,20 @@ def teammate(request: HttpRequest, member: Member, name: str) -> HttpResponse:
             )
             return _team_page(request, member, InviteForm(), invitation)
         if "remove" in request.POST:
-            services.remove_member(member=teammate, by=by)
+            change_team(member=teammate, roles=None, by=by)
             messages.success(request, f"{name} no longer has access. Their labels are kept.")
         else:
-            services.set_roles(member=teammate, roles=request.POST.getlist("roles"), by=by)
+            change_team(member=teammate, roles=request.POST.getlist("roles"), by=by)
             messages.success(request, f"The roles of {name} are saved.")
     if teammate == member and not access.has(teammate, Right.MANAGE):
         return redirect("projects")
     return redirect("team", project.slug)
+
+
+@project_page(get=Right.MANAGE)
+def log(request: HttpRequest, member: Member) -> HttpResponse:
+    shown = page_of(request, audit.entries(member.project))
+    return render(request, "projects/log.html", {"page": shown, "rows": map(audit.in_words, shown)})
 
 
 def _team_page(
@@ -73,6 +80,10 @@ def _team_page(
     context = {
         "team": queries.team(member.project),
         "roles": list(Role),
+        "with_labels": member.project.members.filter(seats__n_done__gt=0, exclusion="")
+        .distinct()
+        .order_by("name"),
+        "excluded": queries.excluded_coders(member.project),
         "form": form,
         "invitation": invitation,
         "address": addresses.for_links(request),

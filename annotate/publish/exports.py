@@ -1,8 +1,8 @@
 """The project's data as tables, under the column names that imports use."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -13,19 +13,25 @@ from annotate.base import sql
 from annotate.base.errors import NotFound
 from annotate.base.wording import listed, quoted
 from annotate.codebook import queries as codebook
-from annotate.codebook.models import Question
+from annotate.codebook.domain import Domain
+from annotate.codebook.models import Category, Question
+from annotate.codebook.spec import MEASURED
+from annotate.codebook.values import Value, as_cell, from_json
 from annotate.coding import queries as coding
 from annotate.coding import ratings
 from annotate.coding.blind import before_showing_labels
-from annotate.coding.models import Round
+from annotate.coding.models import Assignment, Round
+from annotate.coding.need import TIE_BREAK_SLOT
+from annotate.coding.revisions import latest_by_assignment
 from annotate.corpus import queries as corpus
 from annotate.corpus.models import Unit
 from annotate.files import writing
 from annotate.files.writing import Cell, Sheet
+from annotate.gold import contents
 from annotate.gold import queries as gold
 from annotate.methods import queries as methods
 from annotate.projects.models import Member, Project
-from annotate.projects.queries import member_names
+from annotate.projects.queries import excluded_coders, member_names
 
 Rows = Iterator[Sequence[Cell]]
 
@@ -81,30 +87,101 @@ def _units(scope: Scope) -> Export:
 def _labels(scope: Scope) -> Export:
     """A row a judgement. `label` is what reliability uses, and `latest_label` what gold uses."""
     rounds, only = coding.named_or_all_rounds(scope.project, scope.rounds), scope.one_question()
-    names, codes = member_names(scope.project), codebook.category_codes(scope.project)
+    domains = [Domain(question) for question in ([only] if only else scope.project.questions.all())]
+    rows = (row for round in rounds for domain in domains for row in _judgements(round, domain))
+    header = [
+        "unit",
+        "coder",
+        "label",
+        "question",
+        "round",
+        "latest_label",
+        "original_label",
+        "note",
+    ]
+    return Export(Sheet(header, rows), rounds)
+
+
+def _judgements(round: Round, domain: Domain) -> Rows:
+    names = member_names(round.project)
+    excluded = {member.pk for member in excluded_coders(round.project)}
+    tie_breaks = set(
+        round.assignments.filter(slot=TIE_BREAK_SLOT).values_list("unit__key", "coder")
+        if round.tie_break
+        else ()
+    )
+    labels = round.labels.filter(
+        Q(for_reliability=True) | Q(for_gold=True), question=domain.question
+    )
+    found = labels.order_by("unit", "coder").values_list(
+        "unit__key", "coder", domain.column, "for_reliability", "for_gold"
+    )
+
+    @lru_cache(maxsize=4096)
+    def cells(value: Value) -> tuple[str, str]:
+        return as_cell(domain.merged(value)), as_cell(value)
+
+    for (unit, coder), versions in groupby(found.iterator(), lambda row: row[:2]):
+        blind = latest = original = None
+        for _, _, content, for_reliability, for_gold in versions:
+            counted, given = cells(domain.value(content))
+            blind = counted if for_reliability else blind
+            latest, original = (counted, given) if for_gold else (latest, original)
+        note = "tie-break" if (unit, coder) in tie_breaks else None
+        if coder in excluded:
+            blind, latest, note = None, None, "coder excluded"
+        yield unit, names[coder], blind, domain.question.code, round.name, latest, original, note
+
+
+def _checks(scope: Scope) -> Export:
+    """The answers that make no labels: to training units, hidden checks and retests."""
 
     def rows() -> Rows:
-        for round in rounds:
-            for question in [only] if only else scope.project.questions.all():
-                labels = round.labels.filter(Q(for_reliability=True) | Q(for_gold=True))
-                found = (
-                    labels.filter(question=question)
-                    .order_by("unit", "coder")
-                    .values_list("unit__key", "coder", "category", "for_reliability", "for_gold")
+        for round in coding.named_or_all_rounds(scope.project, scope.rounds):
+            extras = round.assignments.filter(state=Assignment.State.DONE, slot=None)
+            served = list(extras.select_related("coder", "unit", "known").order_by("pk"))
+            answered = latest_by_assignment(served)
+            for a in served:
+                assert a.coder is not None
+                known, key = (
+                    (a.known.answers, a.known.key)
+                    if a.known
+                    else ({}, a.unit.key if a.unit else None)
                 )
-                for (unit, coder), versions in groupby(found.iterator(), lambda row: row[:2]):
-                    blind = latest = None
-                    for _, _, category, for_reliability, for_gold in versions:
-                        blind = codes[category] if for_reliability else blind
-                        latest = codes[category] if for_gold else latest
-                    yield unit, names[coder], blind, question.code, round.name, latest
+                given = answered[a.pk].answers or {}
+                for code in given | known:
+                    both = (side.get(code) for side in (given, known))
+                    answer, right = (None if v is None else as_cell(from_json(v)) for v in both)
+                    is_correct = None if a.is_correct is None else int(a.is_correct)
+                    yield key, a.coder.name, answer, code, round.name, a.purpose, right, is_correct
 
-    header = ["unit", "coder", "label", "question", "round", "latest_label"]
-    return Export(Sheet(header, rows()), rounds)
+    header = [
+        "unit",
+        "coder",
+        "answer",
+        "question",
+        "round",
+        "purpose",
+        "known_answer",
+        "all_right",
+    ]
+    return Export(Sheet(header, rows()))
+
+
+def _samples(scope: Scope) -> Export:
+    def rows() -> Rows:
+        for sample in scope.project.samples.order_by("pk"):
+            strata = {s.pk: (s.name or None, s.probability) for s in sample.strata.all()}
+            for key, stratum in (
+                sample.drawn.order_by("unit").values_list("unit__key", "stratum").iterator()
+            ):
+                yield key, sample.name, *strata[stratum]
+
+    return Export(Sheet(["unit", "sample", "stratum", "inclusion_probability"], rows()))
 
 
 def _matrix(scope: Scope) -> Export:
-    question = codebook.get_question(scope.project, scope.question)
+    question = codebook.get_question(scope.project, scope.question, MEASURED)
     labels = ratings.for_reliability(question, coding.get_rounds(scope.project, scope.rounds))
     codes = [*labels.scale.codes, None]
 
@@ -121,24 +198,12 @@ def _matrix(scope: Scope) -> Export:
 def _gold(scope: Scope) -> Export:
     only = scope.one_question()
     release = gold.get_release(scope.project, scope.release, only)
-    codes = codebook.category_codes(scope.project)
-    labels = release.labels.filter(question=only) if only else release.labels.all()
-    found = labels.order_by("question_id", "unit").values_list(
-        "unit__key", "category", "question__code", "decision", "unit__document__split", "votes"
-    )
-
-    def rows() -> Rows:
-        for unit, category, *about, votes in found.iterator():
-            tally = Counter(codes[vote] for _, vote in votes).most_common()
-            yield unit, codes.get(category), *about, "; ".join(f"{c}: {n}" for c, n in tally)
-
-    header = ["unit", "label", "question", "decision", "split", "votes"]
-    return Export(Sheet(header, rows()), list(release.rounds.all()))
+    return Export(contents.sheet(release, only), list(release.rounds.all()))
 
 
 def _predictions(scope: Scope) -> Export:
     runs = methods.current_runs(scope.project, scope.one_question())
-    codes = codebook.category_codes(scope.project)
+    codes = dict(Category.objects.filter(question__project=scope.project).values_list("pk", "code"))
     rows = (
         (unit, run.method.name, codes.get(category), score, run.method.question.code, status, raw)
         for run in runs
@@ -155,4 +220,6 @@ KINDS: dict[str, Callable[[Scope], Export]] = {
     "matrix": _matrix,
     "gold": _gold,
     "predictions": _predictions,
+    "samples": _samples,
+    "checks": _checks,
 }

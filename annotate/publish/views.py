@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 
 from annotate.codebook.queries import questions
+from annotate.codebook.spec import MEASURED
 from annotate.corpus.queries import unit_count
 from annotate.files.writing import FORMAT_NAMES
 from annotate.gold.queries import releases
@@ -17,8 +18,10 @@ def export_page(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "formats": FORMAT_NAMES,
         "n_units": unit_count(project),
-        "questions": questions(project),
-        "rounds": list(project.rounds.order_by("-pk")),
+        "questions": questions(project, MEASURED),
+        "rounds": list(project.rounds.filter(is_training=False).order_by("-pk")),
+        "has_samples": project.samples.exists(),
+        "has_checks": project.rounds.exclude(known_set="", retest_every=0).exists(),
         "releases": list(releases(project)),
         "has_runs": project.runs.exists(),
     }

@@ -78,7 +78,6 @@ def restore(path: Path) -> Path:
         incoming.touch(mode=0o600)
         with closing(_open(incoming)) as copy:
             backup.backup(copy)
-            _skip_used_assignment_ids(copy)
         # The live database is moved, not read: its being damaged may be why it is replaced.
         live.touch()
         for suffix in ("", "-wal", "-shm"):
@@ -87,16 +86,6 @@ def restore(path: Path) -> Path:
         incoming.replace(live)
         database.migrate()
     return replaced
-
-
-def _skip_used_assignment_ids(restored: sqlite3.Connection) -> None:
-    """An outbox may hold an answer under an id from after the backup, which must stay unused."""
-    with restored:
-        restored.execute("DELETE FROM sqlite_sequence WHERE name = 'coding_assignment'")
-        milliseconds = int(timezone.now().timestamp() * 1000)
-        restored.execute(
-            "INSERT INTO sqlite_sequence VALUES ('coding_assignment', ?)", [milliseconds]
-        )
 
 
 def _check(backup: sqlite3.Connection, name: str) -> None:

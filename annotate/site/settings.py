@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "annotate.codebook",
     "annotate.corpus",
     "annotate.coding",
+    "annotate.crowd",
     "annotate.agreement",
     "annotate.gold",
     "annotate.methods",
@@ -60,7 +61,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "annotate.base.pages.RefusalMiddleware",
-    "annotate.coding.views.BlindnessMiddleware",
+    "annotate.coding.coder_views.BlindnessMiddleware",
 ]
 
 ROOT_URLCONF = "annotate.site.urls"
@@ -71,7 +72,11 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["annotate.base.templatetags.figures", "django.templatetags.static"],
+            "builtins": [
+                "annotate.base.templatetags.figures",
+                "annotate.base.templatetags.prose",
+                "django.templatetags.static",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -3,6 +3,7 @@ from rest_framework.response import Response
 
 from annotate.base.api import paged
 from annotate.codebook.queries import get_question
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.projects.access import Right
 from annotate.projects.guards import ProjectAPI
 from annotate.validation.comparison import compare
@@ -15,7 +16,7 @@ class Compare(ProjectAPI):
 
     def get(self, request: Request, project: str) -> Response:
         query = request.query_params
-        question = get_question(self.project, query.get("question"))
+        question = get_question(self.project, query.get("question"), ONE_CATEGORY)
         return Response(compare(question, Choice.of(query), query.getlist("method")).as_json())
 
 
@@ -25,6 +26,6 @@ class Errors(ProjectAPI):
     def get(self, request: Request, project: str) -> Response:
         query = request.query_params
         listing = list_for_query(
-            get_question(self.project, query.get("question")), query, self.member
+            get_question(self.project, query.get("question"), ONE_CATEGORY), query, self.member
         )
         return paged(request, listing, lambda page: (unit.as_json() for unit in page))

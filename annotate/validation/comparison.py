@@ -8,8 +8,8 @@ import numpy as np
 
 import scoring
 from annotate.base.errors import NotFound
+from annotate.codebook.domain import Scale
 from annotate.codebook.models import Question
-from annotate.codebook.queries import Scale
 from annotate.methods import queries as methods
 from annotate.methods.models import Run
 from annotate.validation.reference import NOT_RUN, Choice, Reference, answers_on, load_reference
@@ -84,9 +84,9 @@ def compare(question: Question, choice: Choice, only: Sequence[str] = ()) -> Com
         raise NotFound("There is no method to compare yet. Run one, or import predictions.")
     n = len(reference.unit_ids)
     units = np.concatenate([reference.unit_ids, np.array(list(reference.ties), dtype=np.int64)])
-    answers = [answers_on(run, units) for run in runs]
+    answers = [answers_on(reference.domain, run, units) for run in runs]
     used = np.unique(np.concatenate([reference.category_ids, *(given[:n] for given in answers)]))
-    scale = Scale.of(question, set(used.tolist()))
+    scale = reference.domain.scale_of_ids(used.tolist())
     results = []
     for run, given in zip(runs, answers, strict=True):
         ran = given[:n] != NOT_RUN
@@ -96,6 +96,7 @@ def compare(question: Question, choice: Choice, only: Sequence[str] = ()) -> Com
             scale.positions(given[:n][ran]),  # NO_ANSWER has the position scoring.FAILED
             scale.codes,
             level=question.type,
+            off_scale=scale.off_scale,
             tie_shares=[votes.count(a) / len(votes) for votes, a in on_ties if a != NOT_RUN],
         )
         results.append(

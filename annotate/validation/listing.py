@@ -8,8 +8,8 @@ import numpy as np
 from django.http import QueryDict
 
 from annotate.base import sql
+from annotate.codebook.domain import Scale
 from annotate.codebook.models import Category, Question
-from annotate.codebook.queries import Scale
 from annotate.coding.blind import before_showing_labels
 from annotate.coding.votes import Votes, votes_json
 from annotate.corpus.filters import UnitFilter
@@ -107,8 +107,8 @@ def list_units(
     reference = load_reference(question, choice, [run])
     if viewer is not None:
         before_showing_labels(viewer, reference.rounds)
-    answers = answers_on(run, reference.unit_ids)
-    scale = Scale.of(question, {*np.unique(answers), *np.unique(reference.category_ids)})
+    answers = answers_on(reference.domain, run, reference.unit_ids)
+    scale = reference.domain.scale_of_ids(np.union1d(answers, reference.category_ids).tolist())
     chosen = answers != NOT_RUN
     if truth:
         chosen &= reference.category_ids == scale.categories[scale.position(truth)].pk

@@ -11,11 +11,12 @@ from django.db.models.functions import Coalesce
 from annotate.base import sql
 from annotate.base.errors import Refusal
 from annotate.base.wording import listed
+from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
 from annotate.coding.models import Round
 from annotate.corpus.models import Split
 from annotate.gold import queries as gold
-from annotate.gold.models import Decision, Release
+from annotate.gold.models import CONTESTED, Release
 from annotate.methods import queries as methods
 from annotate.methods.models import Run
 from annotate.methods.runs import GOLD
@@ -40,13 +41,17 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    question: Question
+    domain: Domain
     release: Release | None
     run: Run | None
     splits: list[str]
     unit_ids: Integers  # sorted
     category_ids: Integers
     ties: dict[int, list[int]]  # unit id → the category id of each vote
+
+    @property
+    def question(self) -> Question:
+        return self.domain.question
 
     @property
     def key(self) -> str:
@@ -82,31 +87,35 @@ class Reference:
 
 def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) -> Reference:
     """By default, on the splits that none of the judged runs could have learnt from."""
+    domain = Domain(question)
     if choice.reference and choice.reference != GOLD:
         run, splits = methods.get_run(question, choice.reference), _splits(choice.splits, [])
-        answers = _in_unit_order(run.predictions.filter(_within(splits)))
-        return Reference(question, None, run, splits, *answers, ties={})
+        answers = _in_unit_order(domain, run.predictions.filter(_within(splits)))
+        return Reference(domain, None, run, splits, *answers, ties={})
     release = gold.get_release(question.project, choice.release, question)
     splits = _splits(choice.splits, judged)
     labels = release.labels.filter(_within(splits), question=question)
-    tied = labels.filter(decision=Decision.TIE).values_list("unit", "votes")
-    ties = {unit: [category for _, category in votes] for unit, votes in tied}
-    return Reference(question, release, None, splits, *_in_unit_order(labels), ties=ties)
+    tied = labels.filter(decision__in=CONTESTED).values_list("unit", "votes")
+    ties = {
+        unit: [domain.by_code[str(domain.merged(code))].pk for _, code in votes]
+        for unit, votes in tied
+    }
+    return Reference(domain, release, None, splits, *_in_unit_order(domain, labels), ties=ties)
 
 
 def _within(splits: list[str]) -> Q:
     return Q(unit__document__split__in=splits) if len(splits) < len(Split) else Q()
 
 
-def _in_unit_order(answers: QuerySet[Any]) -> tuple[Integers, Integers]:
+def _in_unit_order(domain: Domain, answers: QuerySet[Any]) -> tuple[Integers, Integers]:
     units, categories = sql.integer_columns(
         answers.exclude(category=None), "unit_id", "category_id"
     )
     order = np.argsort(units)
-    return units[order], categories[order]
+    return units[order], domain.merged_ids(categories[order])
 
 
-def answers_on(run: Run, unit_ids: Integers) -> Integers:
+def answers_on(domain: Domain, run: Run, unit_ids: Integers) -> Integers:
     """For each of these units the category id that the run gave, or NO_ANSWER, or NOT_RUN."""
     predictions = run.predictions.annotate(answer=Coalesce("category", NO_ANSWER))
     if len(unit_ids) <= sql.IDS_PER_QUERY:  # little gold in a large corpus is the usual case
@@ -114,7 +123,7 @@ def answers_on(run: Run, unit_ids: Integers) -> Integers:
     units, answers = sql.integer_columns(predictions, "unit_id", "answer")
     by_unit = np.full(max(units.max(initial=0), unit_ids.max(initial=0)) + 1, NOT_RUN)
     by_unit[units] = answers
-    return by_unit[unit_ids]
+    return domain.merged_ids(by_unit[unit_ids])
 
 
 def _splits(asked: str | None, judged: Sequence[Run]) -> list[str]:

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 from annotate.base.pages import page_of
 from annotate.codebook import queries as codebook
 from annotate.codebook.models import Question
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.corpus.filters import UnitFilter, filter_fields
 from annotate.files import writing
 from annotate.gold import queries as gold
@@ -23,7 +24,7 @@ from annotate.validation.reference import Choice
 @project_page(get=Right.ANALYSE)
 def results(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    context: dict[str, Any] = {"questions": codebook.questions(project)}
+    context: dict[str, Any] = {"questions": codebook.questions(project, ONE_CATEGORY)}
     if context["questions"]:
         question, choice = _question(request, member), Choice.of(request.GET)
         releases = list(gold.releases(project, question))
@@ -67,7 +68,9 @@ def errors(request: HttpRequest, member: Member) -> HttpResponseBase:
 
 
 def _question(request: HttpRequest, member: Member) -> Question:
-    return codebook.get_question(member.project, request.GET.get("question"), or_first=True)
+    return codebook.get_question(
+        member.project, request.GET.get("question"), ONE_CATEGORY, or_first=True
+    )
 
 
 def _confusion_rows(comparison: Comparison) -> list[dict[str, Any]]:

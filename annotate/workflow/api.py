@@ -26,7 +26,7 @@ class ImportInput(serializers.Serializer[Any]):
     keep_unknown = serializers.BooleanField(default=False)
 
     def get_fields(self) -> dict[str, Any]:
-        texts = "id text document split language unit source label question name"
+        texts = "id text document split language unit source label question name explanation sets"
         return super().get_fields() | {
             name: serializers.CharField(required=False, allow_blank=True) for name in texts.split()
         }

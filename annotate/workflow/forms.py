@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 
 from annotate.codebook.queries import questions
-from annotate.corpus.answer_rows import AnswerOptions
+from annotate.codebook.spec import MEASURED
+from annotate.coding.importing_known import KnownOptions
+from annotate.corpus.answer_rows import TYPES, AnswerOptions
 from annotate.corpus.models import Cut
 from annotate.corpus.planning import UnitOptions
 from annotate.files.reading import EXTENSIONS
@@ -48,6 +50,8 @@ class ColumnsForm(forms.Form):
         super().__init__(data)
         if kind.options is UnitOptions:
             self._for_units(table)
+        elif kind.options is KnownOptions:
+            self._for_known(project, table)
         else:
             self._for_answers(project, kind, table)
 
@@ -73,13 +77,31 @@ class ColumnsForm(forms.Form):
             ),
         }
 
+    def _for_known(self, project: Project, table: Table) -> None:
+        self.initial = vars(KnownOptions().guessed_for(table))
+        self.fields |= {
+            "id": _column(table, "Id column", empty="None: number the rows"),
+            "text": _column(table, "Text column", empty="None: the ids are those of the corpus"),
+            "label": _column(table, "Column with the right answer", empty="One for each question"),
+            "explanation": _column(table, "Column with the explanation", empty="None"),
+            "sets": _column(table, "A set for each value of", empty="None: one set, named below"),
+            "name": forms.CharField(
+                label="Name of the set", required=False, help_text="Empty for the file's name."
+            ),
+        }
+        if len(asked := questions(project, MEASURED)) > 1:
+            self.fields["question"] = forms.ChoiceField(
+                label="Which question that column answers",
+                choices=[(q.code, q.prompt) for q in asked],
+            )
+
     def _for_answers(self, project: Project, kind: Kind, table: Table) -> None:
         self.initial = vars(AnswerOptions().guessed_for(table, kind.source_role))
         self.fields["unit"] = _column(table, "Column with the unit's id")
         if kind.source_role == "coder":
             self.fields["source"] = _column(table, "Column with the coder")
         self.fields["label"] = _column(table, "Column with the label")
-        asked = questions(project)
+        asked = questions(project, TYPES[kind.source_role])
         if len(asked) > 1 and table.guess("question") is None:
             self.fields["question"] = forms.ChoiceField(choices=[(q.code, q.prompt) for q in asked])
         if kind.source_role == "coder":

@@ -1,4 +1,4 @@
-"""The four kinds of import behind one door, for a file on disk or one that was uploaded."""
+"""Every kind of import behind one door, for a file on disk or one that was uploaded."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
@@ -11,6 +11,7 @@ from annotate.base.errors import NotFound
 from annotate.base.staging import Progress
 from annotate.base.wording import listed
 from annotate.coding.importing import import_labels
+from annotate.coding.importing_known import KnownOptions, import_known
 from annotate.corpus.answer_rows import AnswerOptions
 from annotate.corpus.importing import import_units
 from annotate.corpus.planning import UnitOptions
@@ -27,7 +28,7 @@ from annotate.projects.models import Member, Project, User
 class Kind:
     name: str
     run: Callable[..., str]
-    options: type[UnitOptions] | type[AnswerOptions]
+    options: type[UnitOptions] | type[AnswerOptions] | type[KnownOptions]
     page: str  # that shows what was imported
     source_role: str | None = None
 
@@ -39,6 +40,7 @@ KINDS = {
         Kind("labels", import_labels, AnswerOptions, "agreement", "coder"),
         Kind("gold", import_gold, AnswerOptions, "gold"),
         Kind("predictions", import_predictions, AnswerOptions, "methods", "method"),
+        Kind("known", import_known, KnownOptions, "known"),
     )
 }
 

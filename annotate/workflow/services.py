@@ -1,5 +1,6 @@
 """Changes to the codebook and the corpus that later features must follow."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from django.db import transaction
@@ -10,16 +11,16 @@ from annotate.base.errors import Conflict
 from annotate.base.staging import staging, write_in_chunks
 from annotate.base.wording import counted, listed, quoted
 from annotate.codebook.services import save_codebook
-from annotate.codebook.spec import Codebook
-from annotate.coding import rounds
-from annotate.coding.models import Round, Submission
+from annotate.codebook.spec import Codebook, storage
+from annotate.coding import rounds, steering
+from annotate.coding.models import KnownUnit, Round, Submission
 from annotate.corpus.filters import UnitFilter
 from annotate.corpus.models import Batch, FrameUnit, Sample, Unit
 from annotate.gold.models import GoldLabel
 from annotate.methods.models import Prediction, Run
 from annotate.projects import audit
-from annotate.projects.models import Project, User
-from annotate.projects.services import create_project
+from annotate.projects.models import Member, Project, User
+from annotate.projects.services import create_project, remove_member, set_roles
 
 
 @transaction.atomic
@@ -34,6 +35,7 @@ def start_project(
 
 @transaction.atomic
 def revise_codebook(*, project: Project, codebook: Codebook, by: User | None) -> str:
+    _require_same_storage(project, codebook)
     version = save_codebook(project=project, codebook=codebook, by=by)
     message = f"The codebook is saved as version {version.number}."
     if staying := rounds.follow_version(version):
@@ -43,6 +45,29 @@ def revise_codebook(*, project: Project, codebook: Codebook, by: User | None) ->
             "keeps its own version. Open a new round to code with this one."
         )
     return message
+
+
+def _require_same_storage(project: Project, codebook: Codebook) -> None:
+    """A question whose answers are categories cannot become one whose answers are numbers."""
+    for question in project.questions.filter(code__in=codebook.by_code):
+        new_type = codebook.by_code[question.code].type
+        if storage(new_type) == storage(question.type):
+            continue
+        is_asked = any(question.code in round.version.ids for round in project.rounds.all())
+        if is_asked or question.releases.exists() or question.methods.exists():
+            raise Conflict(
+                f"The question {quoted(question.code)} is in use with the type {question.type}, so "
+                f"it cannot become {new_type}. Add a question with another code."
+            )
+
+
+def change_team(*, member: Member, roles: Collection[str] | None, by: User | None) -> None:
+    """Set someone's roles or, with None, remove them. Work that they can no longer do goes on."""
+    if roles is None:
+        remove_member(member=member, by=by)
+    else:
+        set_roles(member=member, roles=roles, by=by)
+    steering.follow_team(member.project)
 
 
 def set_excluded(*, project: Project, chosen: UnitFilter, excluded: bool, by: User | None) -> str:
@@ -86,9 +111,11 @@ def _require_unlabelled(batch: Batch, its_rounds: list[Round]) -> None:
         raise Conflict(f"{refused}: its units have labels. {instead}")
     if GoldLabel.objects.filter(unit__batch=batch).exists():
         raise Conflict(f"{refused}: its units are in a gold release. {instead}")
+    if KnownUnit.objects.filter(unit__batch=batch).exists():
+        raise Conflict(f"{refused}: its units have known answers. {instead}")
     for round in its_rounds:
         name = quoted(round.name)
-        if round.labels.exists() or round.releases.exists():
+        if round.labels.exists() or round.releases.exists() or round.completion_code:
             raise Conflict(f"{refused}: the coded round {name} was sampled from it. {instead}")
         if round.is_open and round.seats.exists():
             raise Conflict(f"{refused} while coders may be at work. Close the round {name} first.")

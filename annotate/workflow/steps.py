@@ -26,7 +26,7 @@ class Step:
 
 def steps(project: Project) -> list[Step]:
     n_units, version = corpus.unit_count(project), codebook.latest_version(project)
-    rounds, release = list(coding.rounds(project)), gold.releases(project).first()
+    rounds, release = list(coding.labelling_rounds(project)), gold.releases(project).first()
     n_done = sum(vars(round)["n_done"] for round in rounds)
     n_coders, n_methods = len(coding.coder_names(project)), len(methods.current_runs(project))
     n_people = projects.team(project).count()
@@ -82,7 +82,7 @@ def steps(project: Project) -> list[Step]:
             "Gold",
             "gold",
             Right.SEE_GOLD,
-            "Freeze the reference labels by majority vote, or import them.",
+            "Settle the disagreements and freeze the reference labels, or import them.",
             "Fix the gold standard",
             f"Release {release.number}" if release else "",
             release is not None,

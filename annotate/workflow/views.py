@@ -9,7 +9,7 @@ from annotate.base.errors import Refusal
 from annotate.base.pages import refusal_in
 from annotate.codebook.queries import latest_version
 from annotate.codebook.spec import Codebook
-from annotate.coding import queries as coding
+from annotate.coding import notes
 from annotate.corpus.planning import UnitOptions, preview_units
 from annotate.files import uploads
 from annotate.files.reading import read_table
@@ -19,6 +19,7 @@ from annotate.projects.access import Right
 from annotate.projects.guards import page, project_page, user_of
 from annotate.projects.models import Member
 from annotate.workflow import imports, services
+from annotate.workflow.cards import round_cards
 from annotate.workflow.forms import ColumnsForm, ProjectForm, UploadForm
 from annotate.workflow.steps import steps
 
@@ -46,17 +47,16 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     context: dict[str, Any] = {"version": latest_version(project)}
     if access.has(member, Right.CODE):
-        done = dict(member.seats.values_list("round", "n_done"))
-        open_rounds = coding.rounds(project).filter(closed_at=None)
-        if newest := open_rounds.first():  # what its coders will be asked
-            context["version"] = newest.version
-        context["open_rounds"] = [(round, done.get(round.pk, 0)) for round in open_rounds]
+        context["cards"] = cards = round_cards(member)
+        if working := [card for card in cards if card.round.is_open]:  # what they will be asked
+            context["version"] = working[0].round.version
     if access.has(member, Right.SEE_GOLD):
         every = steps(project)
         context["steps"] = [(step, access.has(member, step.right)) for step in every]
         context["next_step"] = next(step for step in every if not step.done)
     if access.has(member, Right.MANAGE):
         context["jobs"] = project.jobs.filter(status__in=Job.UNFINISHED)
+        context["n_notes"] = notes.inbox(project).count()
     return render(request, "workflow/home.html", context)
 
 

@@ -8,6 +8,7 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.dataset.copies) copy(button);
+  if (button?.matches("[data-prints]")) print();
 });
 
 // navigator.clipboard exists only on HTTPS and localhost; this works on a lab's network too.
@@ -28,3 +29,24 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   const isInUse = part.querySelector(":is(input, select):focus, details[open]");
   if (part.matches("[hx-trigger^=every]") && (document.hidden || isInUse)) event.preventDefault();
 });
+
+// A control with data-key is pressed by that key, unless someone is typing or has switched that off.
+const keysSwitch = document.querySelector("[data-keys-switch]");
+if (keysSwitch) {
+  keysSwitch.checked = sessionStorage.keys !== "off";
+  keysSwitch.onchange = () => (sessionStorage.keys = keysSwitch.checked ? "on" : "off");
+  let isLeaving = false; // a second key would act on the unit that is going, not the one to come
+  addEventListener("submit", () => (isLeaving = true));
+  addEventListener("pageshow", () => (isLeaving = false));
+  addEventListener("keydown", (event) => {
+    const isTyping = event.isComposing || event.target.matches("input:not([type=checkbox]), textarea, select");
+    const hasOwnUse = event.key === "Enter" && event.target.matches("a, button, summary");
+    if (!keysSwitch.checked || isTyping || hasOwnUse || event.ctrlKey || event.metaKey || event.altKey) return;
+    // The digit row is read by place, since AZERTY needs Shift for its digits.
+    const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key;
+    const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    if (!control) return;
+    event.preventDefault();
+    if (!event.repeat && !isLeaving) control.click();
+  });
+}

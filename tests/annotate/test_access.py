@@ -20,6 +20,8 @@ from tests.installation import TONE
 ROLES = ("lead", "adjudicator", "analyst", "coder")
 EVERYONE, LEAD = set(ROLES), {"lead"}
 CODE, ANALYSE, SEE_GOLD = {"lead", "coder"}, {"lead", "analyst"}, {"lead", "analyst", "adjudicator"}
+ADJUDICATE = {"lead", "adjudicator"}
+CROWD = {"max_workers": 2, "consent": "I agree."}
 METHOD = {"method": "secret-method"}
 
 
@@ -67,7 +69,7 @@ IN_A_PROJECT = {
     ("GET", "matrix"): (ANALYSE, 200),
     ("GET", "disagreements"): (ANALYSE, 200),
     ("GET", "gold"): (SEE_GOLD, 200),
-    ("POST", "gold"): (LEAD, 302, [], {"rounds": "imported", "min_votes": 1}),
+    ("POST", "gold"): (LEAD, 302, [], {"rounds": "imported", "min_votes": 1, "rule": "median"}),
     ("GET", "unresolved"): (SEE_GOLD, 200),
     ("GET", "methods"): (ANALYSE, 200),
     ("GET", "dictionary"): (LEAD, 200),
@@ -77,6 +79,56 @@ IN_A_PROJECT = {
     ("GET", "errors"): (ANALYSE, 200, [], METHOD),
     ("GET", "export"): (ANALYSE, 200),
     ("GET", "download"): (ANALYSE, 200, ["gold", "csv"]),
+    ("GET", "codebook-history"): (EVERYONE, 200),
+    ("GET", "restructure"): (LEAD, 200),
+    ("POST", "restructure"): (LEAD, 302, [], {"categories": ["neg", "neu"]}),
+    ("GET", "samples"): (ANALYSE, 200),
+    ("POST", "samples"): (LEAD, 302, [], {"name": "new", "design": "Stratified by party"}),
+    ("POST", "enlarge"): (LEAD, 302, ["half"], {"more": 1}),
+    ("GET", "known"): (LEAD, 200, [], {"set": "secret-set"}),
+    ("POST", "known"): (LEAD, 302, [], {"name": "new", "units": "secret-set", "pass_mark": 50}),
+    ("GET", "inbox"): (LEAD, 200),
+    ("POST", "inbox"): (LEAD, 302, [], {"ids": 1, "handled": True}),
+    ("GET", "round"): (LEAD, 200, ["main"]),
+    ("POST", "round"): (LEAD, 302, ["main"], {"action": "pause"}),
+    ("GET", "crowd"): (LEAD, 200, ["main"]),
+    ("POST", "crowd"): (LEAD, 302, ["main"], CROWD),
+    ("GET", "discussion"): (SEE_GOLD, 200, ["imported"]),
+    ("POST", "discussion"): (SEE_GOLD, 302, ["imported"], {"id": 1, "text": "Why?"}),
+    ("POST", "exclusion"): (LEAD, 302, [], {"coder": "secret-one", "reason": "careless"}),
+    ("GET", "log"): (LEAD, 200),
+    ("GET", "coder-errors"): (SEE_GOLD, 200),
+    ("GET", "differences"): (SEE_GOLD, 200),
+    ("GET", "adjudicate"): (ADJUDICATE, 200),
+    ("POST", "adjudicate"): (ADJUDICATE, 302, [], {"unit": "u1", "answer": "neg"}),
+    ("GET", "verdicts"): (SEE_GOLD, 200),
+    ("POST", "reuse"): (LEAD, 302, [], {"unit": "u2", "use": "example"}),
+    ("GET", "api-history"): (CODE, 200, ["main"]),
+    ("POST", "api-steer"): (LEAD, 200, ["main"], {"action": "pause"}),
+    ("GET", "api-crowd"): (LEAD, 200, ["main"]),
+    ("PUT", "api-crowd"): (LEAD, 200, ["main"], CROWD),
+    ("PATCH", "api-crowd"): (LEAD, 404, ["main"], {"let_return": "nobody"}),
+    ("DELETE", "api-crowd"): (LEAD, 204, ["main"]),
+    ("GET", "api-discussion"): (SEE_GOLD, 200, ["imported"]),
+    ("POST", "api-discussion"): (SEE_GOLD, 404, ["imported"], {"id": 0, "text": "Why?"}),
+    ("POST", "api-training"): (LEAD, 201, [], {"name": "new", "units": "secret-set"}),
+    ("GET", "api-known"): (LEAD, 200),
+    ("GET", "api-inbox"): (LEAD, 200),
+    ("PATCH", "api-inbox"): (LEAD, 200, [], {"ids": [1], "handled": True}),
+    ("GET", "api-exclusions"): (ANALYSE, 200),
+    ("PUT", "api-exclusion"): (LEAD, 200, ["secret-one"], {"reason": "careless"}),
+    ("DELETE", "api-exclusion"): (LEAD, 200, ["secret-one"]),
+    ("POST", "api-enlarge"): (LEAD, 200, ["half"], {"more": 1}),
+    ("GET", "api-versions"): (EVERYONE, 200),
+    ("POST", "api-merge"): (LEAD, 200, [], {"categories": ["neg", "neu"]}),
+    ("POST", "api-split"): (LEAD, 200, [], {"category": "neg", "names": ["Sad", "Angry"]}),
+    ("GET", "api-log"): (LEAD, 200),
+    ("GET", "api-differences"): (SEE_GOLD, 200),
+    ("POST", "api-case"): (ADJUDICATE, 400),  # it asks which of the two rounds is meant
+    ("DELETE", "api-case"): (ADJUDICATE, 204, [], {"unit": "u1"}),
+    ("GET", "api-verdicts"): (SEE_GOLD, 200),
+    ("POST", "api-verdicts"): (ADJUDICATE, 201, [], {"unit": "u1", "answer": "neg"}),
+    ("POST", "api-reuse"): (LEAD, 200, [], {"unit": "u2", "use": "training"}),
     ("POST", "api-next"): (CODE, 200, ["main"]),
     ("POST", "api-close"): (LEAD, 200, ["main"]),
     ("POST", "api-unblind"): (SEE_GOLD, 204, ["main"]),
@@ -127,7 +179,7 @@ ON_THE_SERVER = {
     ("GET", "api-projects"): (401, 200, 200),
     ("POST", "api-projects"): (401, 403, 201, {"title": "Another"}),
 }
-TESTED_APART = {"api-submit", "link", "sheet", "sheet-tab"}
+TESTED_APART = {"api-submit", "api-skip", "api-flag", "crowd-entry", "link", "sheet", "sheet-tab"}
 
 
 @pytest.fixture
@@ -139,6 +191,10 @@ def team(study):
     study.add_labels(**{"secret-one": "neg pos neu", "secret-two": "neg neg neu"})
     study.command("gold", "--round", "imported")
     study.add_answers("predictions", "pos pos pos", name="secret-method")
+    study.load("known", "text,label\nsecret text,neg\n", name="secret-set")
+    study.command("sample", "half", "--size", 2)
+    study.command("adjudicate", "u2", "--label", "neu")
+    study.command("crowd", "main", "--workers", 2, "--consent", "I agree.")
     study.clients["visitor"] = Client()
     study.clients["outsider"] = Client()
     study.clients["outsider"].force_login(accounts.create_user("outsider"))
@@ -198,9 +254,10 @@ def test_server_pages_are_for_whom_they_are_meant(team):
                 assert response.status_code == status, (method, route, who)
 
 
-def test_only_its_holder_can_submit_an_assignment(team):
-    url = reverse("api-submit", args=[team.held("coder")[0]["id"]])
-    body = {"key": str(uuid4()), "answers": {"tone": "neg"}}
+@pytest.mark.parametrize("route", ["api-submit", "api-skip", "api-flag"])
+def test_only_its_holder_can_act_on_an_assignment(team, route):
+    url = reverse(route, args=[team.held("coder")[0]["id"]])
+    body = {"key": str(uuid4()), "answers": {"tone": "neg"}, "reason": "?", "comment": "?"}
 
     found = {
         who: send(client, "POST", url, body).status_code for who, client in team.clients.items()

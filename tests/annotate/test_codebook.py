@@ -28,7 +28,7 @@ def test_a_downloaded_codebook_uploads_as_the_same(study):
     [
         ("", "must be made of"),
         ("questions: [", "line 1"),
-        (TONE.replace("ordinal", "scale"), "nominal or ordinal"),
+        (TONE.replace("ordinal", "scale"), "must be one of: nominal, ordinal"),
         (TONE.replace("code: pos", "code: NEG"), "two categories with the code"),
         (TONE.replace("definition", "defintion"), "unknown field “defintion”"),
         (TONE.replace("bad or", "bad, or"), "needs quotes"),

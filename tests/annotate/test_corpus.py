@@ -132,11 +132,14 @@ def test_a_sample_is_seeded_and_records_its_frame_and_probability(study):
     for name, seed in (("a", 5), ("b", 5), ("c", 6)):
         study.command("sample", name, "--size", 5, "--seed", seed, "--where", "party=Red")
 
+    rows = study.export("samples")
+
     def drawn(name):
-        return set(FrameUnit.objects.filter(sample__name=name, drawn=True).values_list("unit"))
+        return {row["unit"]: row["inclusion_probability"] for row in rows if row["sample"] == name}
 
     assert drawn("a") == drawn("b") != drawn("c")
-    assert [unit.probability for unit in FrameUnit.objects.filter(sample__name="a")] == [0.25] * 20
+    assert list(drawn("a").values()) == [0.25] * 5
+    assert FrameUnit.objects.filter(sample__name="a").count() == 20
     assert "5 units" in study.command("round", "main", "--coders-per-unit", 2, "--sample", "a")
 
 

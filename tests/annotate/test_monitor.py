@@ -62,7 +62,7 @@ def test_haste_and_a_fall_in_agreement_are_seen_in_live_coding(study):
         while held:
             label = CODES[(done + (name == "bob" and done >= 30)) % 3]
             fields = {"key": uuid4(), "answers": {"tone": label}, "seconds": seconds}
-            held = submit(user=member.user, assignment_id=held[0]["id"], **fields)["assignments"]
+            held = submit(user=member.user, ticket=held[0]["id"], **fields)["assignments"]
             done += 1
 
     report = study.json("agreement")

@@ -118,7 +118,7 @@ def test_excluded_units_leave_an_open_round_until_they_are_restored(six):
 
 def test_the_database_refuses_a_second_slot_for_one_coder(six):
     six.open(k=2)
-    held = Assignment.objects.get(pk=six.held("ann")[0]["id"])
+    held = Assignment.objects.get(ticket=six.held("ann")[0]["id"])
 
     with pytest.raises(IntegrityError):
         Assignment.objects.filter(unit=held.unit).update(coder=held.coder)

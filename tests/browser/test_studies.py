@@ -146,7 +146,7 @@ def test_three_coders_code_real_speeches_and_the_figures_match_the_export(
         assert shown[a][b].replace("−", "-") == f"{kappa:.3f}"
 
     go(lead, "Gold")
-    press(lead, "Freeze by majority vote")
+    press(lead, "Freeze the release")
     follow(lead, f"See the {(matrix.nunique() > 1).sum()} unresolved units")
     go(lead, "Methods")
     follow(lead, "Run a word list")

@@ -25,8 +25,11 @@ class Migration(migrations.Migration):
                     "type",
                     models.CharField(
                         choices=[
-                            ("nominal", "Nominal: the categories have no order"),
-                            ("ordinal", "Ordinal: the categories run from low to high"),
+                            ("nominal", "Nominal: one category, with no order"),
+                            ("ordinal", "Ordinal: one category, from low to high"),
+                            ("multi", "Multi-label: any number of categories"),
+                            ("number", "A number"),
+                            ("text", "Free text"),
                         ],
                         max_length=10,
                     ),
@@ -57,8 +60,28 @@ class Migration(migrations.Migration):
                 ),
                 ("code", models.CharField(max_length=100)),
                 ("name", models.TextField()),
+                ("parent", models.TextField(default="")),
+                ("off_scale", models.BooleanField(default=False)),
                 ("position", models.IntegerField()),
                 ("archived", models.BooleanField(default=False)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="codebook.category",
+                    ),
+                ),
+                (
+                    "split_from",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="codebook.category",
+                    ),
+                ),
                 (
                     "question",
                     models.ForeignKey(

@@ -99,6 +99,20 @@ class Migration(migrations.Migration):
                 ("ready", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("name", models.CharField(max_length=120)),
+                (
+                    "design",
+                    models.CharField(
+                        choices=[
+                            ("simple", "Simple random"),
+                            ("stratified", "Stratified"),
+                            ("documents", "Whole documents"),
+                            ("hand-picked", "Hand-picked"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("stratified_by", models.TextField(default="")),
+                ("equal_strata", models.BooleanField(default=False)),
                 ("seed", models.BigIntegerField()),
                 ("frame_description", models.TextField()),
                 ("frame_size", models.IntegerField()),
@@ -112,6 +126,31 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Stratum",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("population", models.IntegerField()),
+                ("n_drawn", models.IntegerField()),
+                (
+                    "sample",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="strata",
+                        to="corpus.sample",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.CreateModel(
             name="Unit",
@@ -165,16 +204,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rank", models.IntegerField()),
-                ("stratum", models.TextField(db_default="")),
-                ("cluster", models.TextField(db_default="")),
-                ("drawn", models.BooleanField()),
-                ("probability", models.FloatField(null=True)),
                 (
                     "sample",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="frame",
                         to="corpus.sample",
+                    ),
+                ),
+                (
+                    "stratum",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.stratum",
                     ),
                 ),
                 (

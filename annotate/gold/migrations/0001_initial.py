@@ -28,12 +28,25 @@ class Migration(migrations.Migration):
                 (
                     "rule",
                     models.CharField(
-                        choices=[("majority", "Majority"), ("imported", "Imported")], max_length=20
+                        choices=[
+                            ("majority", "Majority: the one answer with most votes"),
+                            ("unanimous", "Unanimous: only where all coders agree"),
+                            ("median", "Median, for scales"),
+                            ("mean", "Mean, for scales"),
+                            (
+                                "dawid-skene",
+                                "Dawid-Skene: weighs each coder by their estimated errors",
+                            ),
+                            ("imported", "Imported"),
+                        ],
+                        max_length=20,
                     ),
                 ),
                 ("min_votes", models.IntegerField(default=1)),
                 ("file_name", models.TextField(default="")),
-                ("digest", models.CharField(max_length=64)),
+                ("digest", models.CharField(default="", max_length=64)),
+                ("content_hash", models.CharField(max_length=64)),
+                ("report", models.JSONField(default=dict)),
                 (
                     "project",
                     models.ForeignKey(
@@ -75,15 +88,24 @@ class Migration(migrations.Migration):
                         choices=[
                             ("unanimous", "Unanimous"),
                             ("majority", "Majority"),
+                            ("median", "Median"),
+                            ("mean", "Mean"),
+                            ("dawid-skene", "Dawid-Skene"),
                             ("single coder", "Single coder"),
+                            ("adjudicated", "Adjudicated"),
                             ("imported", "Imported"),
                             ("tie", "Unresolved: a tie"),
+                            ("not unanimous", "Unresolved: not unanimous"),
                             ("too few votes", "Unresolved: too few votes"),
+                            ("ambiguous", "Adjudicated as ambiguous"),
+                            ("not asked", "Not asked, given the gold of an earlier question"),
                         ],
                         max_length=20,
                     ),
                 ),
                 ("votes", models.JSONField()),
+                ("probability", models.FloatField(null=True)),
+                ("posterior", models.FloatField(null=True)),
                 (
                     "category",
                     models.ForeignKey(
@@ -121,6 +143,90 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Verdict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("answer", models.JSONField(null=True)),
+                ("comment", models.TextField(default="")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "adjudicator",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.member",
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="verdicts",
+                        to="codebook.question",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.unit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("expires_at", models.DateTimeField()),
+                ("is_put_off", models.BooleanField(default=False)),
+                (
+                    "adjudicator",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="projects.member",
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="claims",
+                        to="codebook.question",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.unit",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("question", "unit"), name="one_claim_a_unit")
+                ],
+            },
         ),
         migrations.AddConstraint(
             model_name="release",

@@ -178,6 +178,9 @@ class Migration(migrations.Migration):
                 ("is_adjudicator", models.BooleanField(default=False)),
                 ("is_analyst", models.BooleanField(default=False)),
                 ("is_coder", models.BooleanField(default=False)),
+                ("is_crowd", models.BooleanField(default=False)),
+                ("exclusion", models.TextField(default="")),
+                ("read_version", models.IntegerField(default=0)),
                 ("archived_at", models.DateTimeField(null=True)),
                 (
                     "user",

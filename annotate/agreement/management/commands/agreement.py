@@ -17,6 +17,7 @@ from annotate.agreement.sources import RoundSource, Source
 from annotate.base.errors import Refusal
 from annotate.base.wording import counted, listed
 from annotate.codebook.queries import get_question
+from annotate.codebook.spec import MEASURED
 from annotate.coding.queries import get_rounds
 from annotate.files.reading import read_table
 from annotate.files.typesetting import as_text
@@ -26,10 +27,12 @@ from annotate.projects.queries import get_project
 _FOR_FILES = ("categories", "missing", "layout", "unit", "coder", "coders")
 _PRINTED = (
     "coefficients",
+    "variants",
     "coincidence",
     "categories",
     "confused",
     "coders",
+    "checks",
     "pairs",
     "time",
     "rounds",
@@ -59,6 +62,9 @@ class Command(ProjectCommand):
         )
         parser.add_argument(
             "--disagreements", action="store_true", help="list the disputed units instead"
+        )
+        parser.add_argument(
+            "--parents", action="store_true", help="count categories as their parents"
         )
         sheet = parser.add_argument_group("for a file; --question names its column of labels")
         sheet.add_argument("--categories", metavar="A,B,C", help="all of them, in order")
@@ -91,8 +97,9 @@ class Command(ProjectCommand):
         project = get_project(options["project"])
         if given := [f"--{name}" for name in _FOR_FILES if options[name]]:
             raise Refusal(f"{listed(given)}: only for a file. A project has its codebook.")
-        question = get_question(project, options["question"])
-        return [RoundSource.load(question, get_rounds(project, options["rounds"]), None)]
+        question = get_question(project, options["question"], MEASURED)
+        rounds = get_rounds(project, options["rounds"])
+        return [RoundSource.load(question, rounds, None, by_parent=options["parents"])]
 
     def _print(self, report: Report) -> None:
         source, given, verdict = report.source, report.ratings, reading(report)

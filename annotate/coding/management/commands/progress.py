@@ -1,6 +1,6 @@
 from typing import Any
 
-from annotate.coding import queries
+from annotate.coding import progress, queries
 from annotate.projects.commands import ProjectCommand
 from annotate.projects.models import Project
 
@@ -11,20 +11,17 @@ class Command(ProjectCommand):
     shared_options = ("--round", "--json")
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
-        rounds = [
-            queries.round_json(round)
-            for round in queries.named_or_all_rounds(project, options["rounds"])
-        ]
+        rounds = queries.named_or_all_rounds(project, options["rounds"])
         if options["json"]:
-            self.print_json(rounds)
+            self.print_json(list(map(progress.round_json, rounds)))
             return
         if not rounds:
             self.stdout.write(queries.NO_ROUNDS)
         for round in rounds:
-            done = sum(coder["done"] for coder in round["coders"])
-            state = "open" if round["open"] else "closed"
-            self.stdout.write(f"{round['name']} ({state}): {done:,} of {round['n_assignments']:,}")
-            self.print_table(
-                ["coder", "done", "held", "surplus"], [list(c.values()) for c in round["coders"]]
+            coders = [coder.as_json() for coder in progress.by_coder(round)]
+            done = f"{sum(coder['done'] for coder in coders):,} of {round.n_assignments:,}"
+            self.stdout.write(
+                f"{round.name} ({round.state}): {'training' if round.is_training else done}"
             )
+            self.print_rows(coders)
             self.stdout.write()

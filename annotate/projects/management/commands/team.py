@@ -2,9 +2,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.projects import queries, services
+from annotate.projects import queries
 from annotate.projects.commands import ProjectCommand
 from annotate.projects.models import Project
+from annotate.workflow.services import change_team
 
 
 class Command(ProjectCommand):
@@ -20,9 +21,11 @@ class Command(ProjectCommand):
         if options["set"]:
             name, roles = options["set"]
             member = queries.get_teammate(project, name)
-            services.set_roles(member=member, roles=roles.split(","), by=None)
+            change_team(member=member, roles=roles.split(","), by=None)
         if options["remove"]:
-            services.remove_member(member=queries.get_teammate(project, options["remove"]), by=None)
+            change_team(
+                member=queries.get_teammate(project, options["remove"]), roles=None, by=None
+            )
         team = queries.team(project)
         if options["json"]:
             self.print_json([queries.member_json(member) for member in team])

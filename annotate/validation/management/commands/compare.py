@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from annotate.base.figures import with_interval
 from annotate.base.wording import counted
 from annotate.codebook.queries import get_question
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.projects.commands import ProjectCommand
 from annotate.projects.models import Project
 from annotate.validation.comparison import Comparison, MethodResult, compare
@@ -22,7 +23,7 @@ class Command(ProjectCommand):
         )
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
-        question = get_question(project, options["question"])
+        question = get_question(project, options["question"], ONE_CATEGORY)
         comparison = compare(question, Choice.of(options), options["method"])
         if options["json"]:
             self.print_json(comparison.as_json())

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from annotate.base.wording import counted
 from annotate.codebook.queries import get_question
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.corpus.arguments import add_filter_arguments, filter_from
 from annotate.files import writing
 from annotate.projects.commands import ProjectCommand
@@ -29,7 +30,7 @@ class Command(ProjectCommand):
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
         listing = list_units(
-            get_question(project, options["question"]),
+            get_question(project, options["question"], ONE_CATEGORY),
             options["method"],
             Choice.of(options),
             truth=options["gold"],

@@ -15,7 +15,8 @@ class Command(ProjectCommand):
         "  units        id, text, and any metadata\n"
         "  labels       unit, coder, label\n"
         "  gold         unit, label\n"
-        "  predictions  unit, method, label, and optionally score"
+        "  predictions  unit, method, label, and optionally score\n"
+        "  known        id, text, label, and optionally explanation: for training and checks"
     )
     example = "intercoder import debates units speeches.csv --split sentences"
     shared_options = ("--question", "--json")
@@ -34,13 +35,20 @@ class Command(ProjectCommand):
         answers.add_argument("--coder", "--method", dest="source", metavar="COL")
         answers.add_argument("--label", metavar="COL")
         answers.add_argument(
-            "--name", "--round", help="of the new round; or of the method, if no column has it"
+            "--name",
+            "--round",
+            help="of the new round, of the set, or of the method if no column has it",
         )
         answers.add_argument(
             "--keep-unknown",
             action="store_true",
             help="keep a prediction that is no category, as an answer that counts as wrong",
         )
+        known = parser.add_argument_group(
+            "for known units, beside --id, --text, --label and --name"
+        )
+        known.add_argument("--explanation", metavar="COL")
+        known.add_argument("--sets", metavar="COL", help="makes a set for each of its values")
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
         with self.progress_bar("Importing") as progress:

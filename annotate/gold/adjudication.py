@@ -1,0 +1,185 @@
+"""The queue of contested units, and adjudicators' decisions on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from annotate.agreement.discussion import contested
+from annotate.base.errors import Conflict, NotFound, Refusal
+from annotate.base.wording import quoted
+from annotate.codebook import queries as codebook
+from annotate.codebook import values
+from annotate.codebook.domain import Domain
+from annotate.codebook.models import Question
+from annotate.codebook.values import Value
+from annotate.coding import blind, notes, ratings, shown
+from annotate.coding.models import Label, Round
+from annotate.coding.standing import LEASE
+from annotate.coding.votes import Votes, aliases, cast_on, grouped, votes_json
+from annotate.corpus.models import Unit
+from annotate.corpus.queries import neighbours
+from annotate.gold.models import Claim, Verdict
+from annotate.projects import audit
+from annotate.projects.models import Member
+
+
+@dataclass(frozen=True)
+class Case:
+    unit: Unit
+    context: dict[str, str | None]
+    votes: Votes
+    comments: list[tuple[str, str]]  # each under its author's alias
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "unit": self.unit.key,
+            "text": self.unit.text,
+            **self.context,
+            "votes": votes_json(self.votes),
+            "comments": [{"by": author, "text": text} for author, text in self.comments],
+        }
+
+
+class Docket:
+    """One question's contested units in some rounds, the most contested first."""
+
+    def __init__(self, question: Question, rounds: Sequence[Round], viewer: Member | None) -> None:
+        if viewer is not None:
+            blind.before_showing_labels(viewer, rounds)
+        self.question, self.labels = question, ratings.for_gold(question, rounds)
+        self.contested: list[int] = self.labels.unit_ids[contested(self.labels)].tolist()
+
+    def undecided(self) -> list[int]:
+        decided = in_force(self.labels.domain)
+        return [unit for unit in self.contested if unit not in decided]
+
+    def claim_next(self, adjudicator: Member) -> Case | None:
+        """The unit that they hold, or the first that nobody does. What they put off comes last."""
+        with transaction.atomic():
+            claims = self.question.claims.order_by("expires_at")
+            taken = {c.unit_id for c in _live(claims) if c.adjudicator_id != adjudicator.pk}
+            own = [c for c in claims if c.adjudicator_id == adjudicator.pk]
+            place = {c.unit_id: turn if c.is_put_off else -1 for turn, c in enumerate(own, 1)}
+            waiting = (unit for unit in self.undecided() if unit not in taken)
+            unit_id = min(waiting, key=lambda unit: place.get(unit, 0), default=None)
+            if unit_id is None:
+                return None
+            _claim(self.question, unit_id, adjudicator)
+        return self.case(Unit.objects.get(pk=unit_id))
+
+    def claim(self, unit: Unit, adjudicator: Member) -> Case:
+        """Any coded unit, also an agreed or a decided one."""
+        found = self.case(unit)
+        with transaction.atomic():
+            _claim(self.question, unit.pk, adjudicator)
+        return found
+
+    def case(self, unit: Unit) -> Case:
+        positions = np.flatnonzero(self.labels.unit_ids == unit.pk).tolist()
+        if not positions:
+            raise NotFound(f"The unit {quoted(unit.key)} has no answer to this question here.")
+        cast = cast_on(self.labels, positions)[unit.pk]
+        written = notes.on_units([unit.pk], self.labels.rounds)[unit.pk]
+        names = aliases([*dict(cast), *(note.author_id for note in written)], unit.pk)
+        texts = Label.objects.filter(unit=unit, text__isnull=False, for_gold=True)
+        comments = [
+            (names[note.author_id], f"{note.kind.capitalize()}: {note.text}") for note in written
+        ]
+        comments += [
+            (names[label.coder_id], label.text or "")
+            for label in texts
+            if label.coder_id in names and label.round_id in [r.pk for r in self.labels.rounds]
+        ]
+        context = shown.context(*neighbours(unit))
+        return Case(unit, context, grouped(self.labels.domain, cast, names), comments)
+
+
+@transaction.atomic
+def decide(
+    *, question: Question, unit: Unit, answer: Any, comment: str = "", by: Member | None
+) -> Verdict:
+    """The answer None marks the unit as truly ambiguous."""
+    value = (
+        None if answer is None else values.checked_answer(codebook.current_spec(question), answer)
+    )
+    if not Label.objects.filter(unit=unit, for_gold=True).exists():
+        raise Refusal(f"Nobody has coded the unit {quoted(unit.key)}.")
+    claims = question.claims.filter(unit=unit)
+    _require_free(claims, by)
+    last = Verdict.objects.filter(unit=unit, question=question).last()
+    if by and last and last.adjudicator_id != by.pk and not claims.filter(adjudicator=by).exists():
+        raise Conflict("Someone else has decided this unit. Open it again to change that.")
+    claims.delete()
+    decision = "ambiguous" if value is None else values.as_cell(value)
+    details = {"unit": unit.key, "question": question.code, "decision": decision}
+    audit.record(question.project, by.user if by else None, "unit.adjudicated", **details)
+    return question.verdicts.create(
+        unit=unit,
+        answer=values.as_json(value),
+        comment=notes.checked_text(comment) if comment.strip() else "",
+        adjudicator=by,
+    )
+
+
+def put_off(*, question: Question, unit: Unit, by: Member) -> None:
+    """Others can have it. For this adjudicator it goes to the end."""
+    own = question.claims.filter(unit=unit, adjudicator=by)
+    own.update(is_put_off=True, expires_at=timezone.now())
+
+
+def latest_verdicts(question: Question) -> QuerySet[Verdict]:
+    newest = question.verdicts.values("unit").annotate(newest=Max("pk")).values("newest")
+    return (
+        Verdict.objects.filter(pk__in=newest).select_related("unit", "adjudicator").order_by("-pk")
+    )
+
+
+def in_force(domain: Domain) -> dict[int, Value | None]:
+    """By unit. A decision for a category that has since been split or removed is void."""
+    given = dict(domain.question.verdicts.order_by("pk").values_list("unit", "answer"))
+    found = {
+        unit: a if a is None else domain.merged(values.from_json(a)) for unit, a in given.items()
+    }
+    return {unit: answer for unit, answer in found.items() if domain.is_current(answer)}
+
+
+def described(domain: Domain, verdict: Verdict) -> dict[str, Any]:
+    """With the answer in words."""
+    name = (
+        "Ambiguous"
+        if verdict.answer is None
+        else domain.category(values.from_json(verdict.answer)).name
+    )
+    return verdict_json(verdict) | {"name": name}
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "unit": verdict.unit.key,
+        "text": verdict.unit.text,
+        "answer": verdict.answer,
+        "ambiguous": verdict.answer is None,
+        "comment": verdict.comment,
+        "by": verdict.adjudicator.name if verdict.adjudicator else None,
+    }
+
+
+def _live(claims: QuerySet[Claim]) -> QuerySet[Claim]:
+    return claims.filter(expires_at__gt=timezone.now())
+
+
+def _require_free(claims: QuerySet[Claim], but_for: Member | None) -> None:
+    if any(claim.adjudicator != but_for for claim in _live(claims)):
+        raise Conflict("Another adjudicator has this unit.")
+
+
+def _claim(question: Question, unit_id: int, adjudicator: Member) -> None:
+    _require_free(question.claims.filter(unit=unit_id), adjudicator)
+    question.claims.filter(adjudicator=adjudicator, is_put_off=False).delete()
+    held = {"adjudicator": adjudicator, "expires_at": timezone.now() + LEASE, "is_put_off": False}
+    question.claims.update_or_create(unit_id=unit_id, defaults=held)
