@@ -1,5 +1,7 @@
-// Answers wait here, in the browser's storage, until the server says that they are on its disk.
-// Each user has their own outbox, and each answer its own entry, so tabs never overwrite each other.
+// Answers, skips and flags wait here until the server says that they are on its disk.
+// Each user has their own outbox, and each item its own entry, so tabs never overwrite each other.
+
+import { Store } from "./storage.js";
 
 const TIMEOUT_MS = 15000;
 const FIRST_RETRY_MS = 500;
@@ -12,9 +14,11 @@ export function newKey() {
   return hex.join("").replace(/(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 }
 
+export const kindOf = (item) => (item.answers ? "submit" : item.reason ? "skip" : "flag");
+
 export class Outbox extends EventTarget {
   trouble = null; // "offline" or "signed out"
-  #unstored = new Map(); // what the storage would not take
+  #store;
   #sending = false;
   #failures = 0;
   #timer;
@@ -22,54 +26,42 @@ export class Outbox extends EventTarget {
   constructor(user) {
     super();
     this.user = user;
-    this.prefix = `intercoder-outbox:${user}:`;
+    this.#store = new Store("localStorage", "outbox", user);
     addEventListener("online", () => this.send());
-    addEventListener("storage", () => this.#changed());
+    addEventListener("storage", ({ key, newValue }) => {
+      if (newValue && key.startsWith(this.#store.prefix)) this.#tell("elsewhere", JSON.parse(newValue));
+      this.#tell("change");
+    });
     addEventListener("beforeunload", (event) => {
-      if (this.#unstored.size) event.preventDefault();
+      if (this.#store.unstored.size) event.preventDefault();
     });
   }
 
   items() {
-    const found = new Map();
-    try {
-      for (const name of Object.keys(localStorage)) {
-        const item = name.startsWith(this.prefix) && JSON.parse(localStorage.getItem(name));
-        if (item) found.set(item.key, item);
-      }
-    } catch {
-      // Storage is switched off; everything is in #unstored.
-    }
-    return [...new Map([...found, ...this.#unstored]).values()].sort((a, b) => a.at - b.at);
+    return this.#store.all().sort((a, b) => a.at - b.at);
+  }
+
+  waiting() {
+    return this.items().filter(({ refused }) => !refused);
   }
 
   put(item) {
-    try {
-      localStorage.setItem(this.prefix + item.key, JSON.stringify(item));
-      this.#unstored.delete(item.key);
-    } catch {
-      this.#unstored.set(item.key, item);
-    }
-    this.#changed();
+    this.#store.set(item.key, item);
+    this.#tell("change");
   }
 
   remove(item) {
-    this.#unstored.delete(item.key);
-    try {
-      localStorage.removeItem(this.prefix + item.key);
-    } catch {
-      // It was never there.
-    }
-    this.#changed();
+    this.#store.remove(item.key);
+    this.#tell("change");
   }
 
-  // Resolves to {status, body}; to null, with `trouble` set, if it is worth trying again later.
-  async post(url, body = {}) {
+  // A POST if there is a body. Resolves to {status, body}, or to null with `trouble` set.
+  async request(url, body) {
     let reply = null;
     this.trouble = await (async () => {
       try {
         const response = await fetch(url, {
-          method: "POST",
+          method: body ? "POST" : "GET",
           headers: {
             "Content-Type": "application/json",
             "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
@@ -82,7 +74,7 @@ export class Outbox extends EventTarget {
         if (status === 401 || status === 403) return "signed out";
         const content = await response.json();
         // A proxy or a hotspot's sign-in page can answer in the server's place.
-        const isOurs = status === 200 ? "assignments" in content : REFUSALS.includes(status) && content.detail;
+        const isOurs = status === 200 ? content[body ? "assignments" : "units"] : REFUSALS.includes(status) && content.detail;
         if (!isOurs) return "offline";
         reply = { status, body: content };
         return null;
@@ -90,7 +82,7 @@ export class Outbox extends EventTarget {
         return "offline";
       }
     })();
-    this.#changed();
+    this.#tell("change");
     return reply;
   }
 
@@ -98,10 +90,10 @@ export class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     clearTimeout(this.#timer);
-    for (let waiting; (waiting = this.items().filter(({ refused }) => !refused)).length; ) {
-      const item = waiting[this.#failures % waiting.length]; // so that no one answer holds up the rest
-      const { key, answers, revises, seconds } = item;
-      const reply = await this.post(`/api/assignments/${item.unit.id}/submit/`, { key, answers, revises, seconds });
+    for (let waiting; (waiting = this.waiting()).length; ) {
+      const item = waiting[this.#failures % waiting.length]; // so that no one item holds up the rest
+      const { unit, round, at, refused, ...body } = item;
+      const reply = await this.request(`/api/assignments/${unit.id}/${kindOf(item)}/`, body);
       if (!reply) {
         const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
         this.#timer = setTimeout(() => this.send(), pause);
@@ -110,15 +102,16 @@ export class Outbox extends EventTarget {
       this.#failures = 0;
       if (reply.status === 200) {
         this.remove(item);
-        this.dispatchEvent(new CustomEvent("saved", { detail: { item, queue: reply.body } }));
+        this.#tell("saved", { item, reply: reply.body });
       } else {
         this.put({ ...item, refused: reply.body.detail });
+        this.#tell("refused");
       }
     }
     this.#sending = false;
   }
 
-  #changed() {
-    this.dispatchEvent(new Event("change"));
+  #tell(what, detail) {
+    this.dispatchEvent(new CustomEvent(what, { detail }));
   }
 }

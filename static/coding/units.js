@@ -1,37 +1,52 @@
-// The units that this tab knows: those answered, in order, followed by those still to do.
+// The units that this tab knows: those answered or skipped, and those still to do.
 
 export class Units {
-  constructor(history) {
-    this.list = history;
-    this.index = history.length;
-  }
+  past = [];
+  ahead = [];
+  revisited = null;
 
   get current() {
-    return this.list[this.index];
+    return this.revisited ?? this.ahead[0];
   }
 
-  // The place of the first unit without an answer.
-  get frontier() {
-    const found = this.list.findIndex((unit) => !unit.answers);
-    return found < 0 ? this.list.length : found;
+  find(id) {
+    return [...this.past, ...this.ahead].find((unit) => unit.id === id);
   }
 
-  move(by) {
-    this.index = Math.max(0, Math.min(this.index + by, this.frontier));
+  // One step back or forward. After the last past unit, null stands for the next to do.
+  neighbour(step) {
+    const place = this.revisited ? this.past.indexOf(this.revisited) : this.past.length;
+    return this.past[Math.max(0, place + step)] ?? null;
   }
 
-  // An answer given here, or found in the outbox after a reload.
-  record({ unit, key, answers }) {
-    const known = this.list.find(({ id }) => id === unit.id);
-    if (known) Object.assign(known, { key, answers });
-    else this.list.splice(this.frontier, 0, { ...unit, key, answers });
+  // What is known here is newer than the server's history, but for a training's feedback.
+  remember(history) {
+    for (const unit of history) {
+      const known = this.find(unit.id);
+      if (known) known.feedback ??= unit.feedback;
+      else this.#file(unit);
+    }
+  }
+
+  // An item of the outbox: made here, made in another tab, or left from before a reload.
+  record({ unit: sent, key, answers, reason }) {
+    if (!answers && !reason) return;
+    const unit = this.find(sent.id) ?? { ...sent };
+    Object.assign(unit, answers ? { key, answers, skipped: false } : { skipped: !unit.answers });
+    this.ahead = this.ahead.filter((other) => other !== unit);
+    if (!this.past.includes(unit)) this.#file(unit);
   }
 
   // Takes the server's list of what is held. The unit on screen never gives way to another,
-  // since a key may be on its way down.
-  refill(held) {
-    const kept = this.list.filter((unit) => unit.answers || (unit === this.current && held.length));
-    const ids = new Set(kept.map(({ id }) => id));
-    this.list = [...kept, ...held.filter(({ id }) => !ids.has(id))];
+  // since a key may be on its way down, nor to a message once its answer is begun.
+  refill(held, isBegun) {
+    const kept = !this.revisited && (held.length || isBegun) ? this.ahead.slice(0, 1) : [];
+    const listed = held.map((unit) => this.find(unit.id) ?? unit);
+    this.ahead = [...new Set([...kept, ...listed])].filter((unit) => !unit.answers && !unit.skipped);
+  }
+
+  #file(unit) {
+    this.past.push(unit);
+    this.past.sort((a, b) => a.id - b.id);
   }
 }
