@@ -11,6 +11,7 @@ export function setUpDialogs(form) {
     if (instructions.open) instructions.close();
     else if (hasRoomBeside.matches) instructions.show();
     else instructions.showModal();
+    if (form.active.field) form.focus(); // or what is typed next would fire shortcuts
   };
   hasRoomBeside.onchange = () => instructions.close();
   for (const dialog of document.querySelectorAll("dialog")) {

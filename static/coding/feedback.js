@@ -25,7 +25,7 @@ export function showFeedback(unit, form, queue) {
   byId("feedback").classList.toggle("warning", feedback?.correct === false);
   write(byId("explanation"), feedback?.explanation);
   const right = form.match(feedback?.answers);
-  for (const [question, answer] of right) question.markRight(answer);
+  for (const [question, answer] of right) question.markRight?.(answer);
   const line = ([question, answer]) => {
     const label = right.length > 1 ? question.prompt : "The right answer:";
     return element("p", { dir: "auto" }, `${label} `, element("strong", {}, question.describe(answer)));

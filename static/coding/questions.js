@@ -53,8 +53,6 @@ class Question {
   describe(answer) {
     return String(answer);
   }
-
-  markRight() {}
 }
 
 class Text extends Question {
@@ -94,7 +92,7 @@ class Quantity extends Text {
     const fits = (number) => number >= Number(min) && number <= Number(max);
     const whole = typed.replace(",", "");
     if (/^-?[1-9]\d{0,2},\d{3}$/.test(typed) && fits(Number(whole))) return `Write ${whole} or ${typed.replace(",", ".")}.`;
-    return !fits(this.answer) && `Enter ${this.box.querySelector(".range").textContent}.`;
+    return !fits(this.answer) && `Write ${this.box.querySelector(".range").textContent}.`;
   }
 }
 
@@ -124,7 +122,7 @@ class Categories extends Question {
     const ticked = [...this.names.keys()].filter((other) => this.#chosen.includes(other) !== (other === code));
     this.enter(this.isSingle ? code : ticked.length ? ticked : undefined);
     if (this.isSingle) this.confirm();
-    else this.form.focus();
+    else if (!this.field?.matches(":focus")) this.form.focus();
   }
 
   #show() {

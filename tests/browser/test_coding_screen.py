@@ -155,9 +155,9 @@ def test_by_mouse_what_is_missing_is_named_and_a_hidden_answer_is_not_sent(coder
     coder.sees("This question needs an answer.")
 
     for typed, complaint in [
-        ("5001", "Enter a number from 0 to 5000."),
+        ("5001", "Write a number from 0 to 5000."),
         ("1,200", "Write 1200 or 1.200."),
-        ("1.2.3", "Enter a number from 0 to 5000."),
+        ("1.2.3", "Write a number from 0 to 5000."),
     ]:
         coder.page.get_by_role("textbox", name="How sure").fill(typed)
         coder.press("Enter")
@@ -234,7 +234,8 @@ def test_one_of_200_codes_is_found_by_name_code_or_parent(coder_in):
 
 
 def test_several_of_200_codes_are_ticked_one_search_after_another(coder_in):
-    coder = coder_in("policies")
+    coder = coder_in("policies", has_touch=True)
+    coder.page.get_by_role("combobox").tap()
 
     coder.write("203\n415\n301\n415\n")
     coder.sees("Chosen: National safety (Heal), National budget (Farm)")
@@ -338,9 +339,9 @@ def test_a_crowd_worker_gets_the_completion_code_once_all_is_saved(lab, new_page
     page = new_page()
     page.goto(lab.url + re.search(r"https?://[^/]+(\S+)", lab.printed)[1] + "?id=W1")
     page.get_by_role("button", name="I agree").click()
+    page.route("**/flag/", lambda route: route.abort())
     follow(page, "Start coding")
     unit_text(page)
-    page.route("**/flag/", lambda route: route.abort())
 
     page.keyboard.type("fOdd.\n12")
     expect(page.locator("#message-reason")).not_to_be_empty()
