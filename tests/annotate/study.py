@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from uuid import uuid4
 
+import pytest
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
@@ -99,15 +100,33 @@ class Study:
         return self.queue(who, round)["assignments"]
 
     def submit(self, who, assignment, label="neg", **fields):
-        body = {"key": str(uuid4()), "answers": {"tone": label}, **fields}
+        body = {
+            "key": str(uuid4()),
+            "answers": label if isinstance(label, dict) else {"tone": label},
+            **fields,
+        }
         return self.send("POST", reverse("api-submit", args=[assignment["id"]]), body, who)
 
+    def note(self, who, assignment, kind, text="It is cut off.", **fields):
+        body = {"key": str(uuid4()), "reason": text, "comment": text, **fields}
+        return self.send("POST", reverse(f"api-{kind}", args=[assignment["id"]]), body, who)
+
+    def post(self, route, *arguments, who="lead", query="", **body):
+        return self.send("POST", f"{self.url(route, *arguments)}?{query}", body, who)
+
+    def steer(self, *arguments, round="main"):
+        return self.command("round", round, *arguments)
+
     def code_all(self, who, label="neg", round="main"):
-        """Code until the queue is empty, and return the texts that were coded."""
+        """Code until the queue is empty, and return the texts that were coded.
+
+        `label` may be a function of the text.
+        """
         texts, held = [], self.held(who, round)
         while held:
             texts.append(held[0]["text"])
-            held = self.submit(who, held[0], label).json()["assignments"]
+            given = label(texts[-1]) if callable(label) else label
+            held = self.submit(who, held[0], given).json()["assignments"]
         return texts
 
     def expire(self, who):
@@ -118,6 +137,11 @@ class Study:
         out = io.StringIO()
         call_command(name, self.project.slug, *map(str, arguments), stdout=out)
         return out.getvalue()
+
+    def refusal(self, name, *arguments):
+        with pytest.raises(SystemExit) as stopped:
+            self.command(name, *arguments)
+        return stopped.value.code
 
     def json(self, name, *arguments):
         return json.loads(self.command(name, *arguments, "--json"))

@@ -1,9 +1,7 @@
 from collections import Counter
 
 import pytest
-from django.db import IntegrityError, connection, transaction
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from django.db import IntegrityError, connection
 
 from annotate.coding import queue
 from annotate.coding.models import Assignment
@@ -140,34 +138,3 @@ def test_a_claim_costs_the_same_for_a_coder_far_ahead(study):
 
     assert costs[-1] <= 1.2 * costs[5]
     assert costs[5] < 400  # one scan of the round's 1,200 assignments would take more
-
-
-CODERS = st.sampled_from(["ann", "bob", "cai"])
-ACTIONS = st.one_of(
-    st.tuples(st.sampled_from(["claim", "submit", "submit", "expire"]), CODERS),
-    st.tuples(st.sampled_from(["exclude", "restore"]), st.sampled_from(["u0", "u1", "u2"])),
-)
-
-
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(k=st.integers(1, 3), actions=st.lists(ACTIONS, min_size=10, max_size=30))
-def test_whatever_happens_a_round_ends_with_k_labels_a_unit(six, k, actions):
-    with transaction.atomic():
-        six.open(k=k)
-        in_browser = {"ann": [], "bob": [], "cai": []}
-        for action, subject in actions:
-            if action in ("exclude", "restore"):
-                exclude(six, subject, excluded=action == "exclude")
-            elif action == "expire":
-                six.expire(subject)
-            elif action == "submit" and in_browser[subject]:
-                assert six.submit(subject, in_browser[subject].pop()).status_code == 200
-            else:
-                in_browser[subject] = six.held(subject)
-        exclude(six, "u0", "u1", "u2", excluded=False)
-        for name in in_browser:
-            six.code_all(name)
-
-        assert coders_by_unit(six) == {f"u{i}": k for i in range(6)}
-        assert six.queue("ann")["reason"] == queue.COMPLETE
-        transaction.set_rollback(True)

@@ -51,6 +51,14 @@ def confirm_import(page, outcome):
     expect(page.get_by_role("status").first).to_contain_text(outcome, timeout=60_000)
 
 
+def invite(page, name, role):
+    go(page, "Team")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label(f"{role}:").check()
+    press(page, "Make their link")
+    return page.get_by_label("Invitation link").input_value()
+
+
 def accept(page, link):
     page.goto(link)
     page.get_by_label("Choose a password").fill(PASSWORD)

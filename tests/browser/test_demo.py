@@ -18,9 +18,36 @@ PAGES = [
         "gold/unresolved/",
         "methods/",
     ),
+    *("codebook/history/", "codebook/restructure/", "rounds/samples/", "rounds/inbox/", "log/"),
+    *("rounds/training/?set=adjudicated", "import/known/", "rounds/Your turn/manage/"),
+    *("rounds/Your turn/crowd/", "rounds/Simulated coders/discussion/", "gold/adjudicate/"),
+    *("gold/decisions/", "gold/differences/", "gold/coders/"),
     *("methods/dictionary/", "results/", "results/method/?method=word list"),
     *("results/errors/?method=word list", "export/"),
 ]
+ELSEWHERE = ["/", "/new-project/", "/sheet/", "/account/", "/server/", "/sign-in/"]
+# So that no page is empty.
+FURTHER_STEPS = """
+from io import StringIO
+from uuid import uuid4
+from django.core.management import call_command
+from annotate.coding import queue, submissions
+from annotate.crowd import models, services
+
+for line in (
+    "adjudicate|s01_2|--label|neu|--comment|A fact.|--use|training",
+    "adjudicate|s01_2|--use|example",
+    "gold|--round|Simulated coders|--rule|dawid-skene",
+    "crowd|Your turn|--workers|5|--consent|I take part freely.",
+):
+    name, *arguments = line.split("|")
+    call_command(name, "demo", *arguments, stdout=StringIO())
+link = models.CrowdLink.objects.get()
+user = services.enter(link=link, worker_id="5f3a")
+unit = queue.next_for(round_id=link.round_id, coder=user.memberships.get())["assignments"][0]
+submissions.write_note(user=user, ticket=unit["id"], key=uuid4(), kind="flag", text="Sarcasm?")
+print(link.path)
+"""
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
@@ -31,10 +58,12 @@ def test_every_page_fits_is_accessible_and_says_that_it_is_invented(
     loaded = set()
     page.on("request", lambda request: loaded.add(request.url))
     page.goto(installation.start("demo"))
+    entry = installation.python(FURTHER_STEPS).strip()
 
-    for path in PAGES:
-        assert page.goto(f"{installation.url}/projects/demo/{path}").status == 200, path
-        expect(page.get_by_text("This example is invented")).to_be_visible()
+    for path in [*(f"/projects/demo/{path}" for path in PAGES), *ELSEWHERE, entry]:
+        assert page.goto(installation.url + path).status == 200, path
+        if path.startswith("/projects/"):
+            expect(page.get_by_text("This example is invented")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         standard = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
         report = Axe().run(page, options=standard)

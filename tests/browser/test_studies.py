@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score
 
 from tests.browser import people
-from tests.browser.people import confirm_import, figure, follow, go, press, table, upload
+from tests.browser.people import confirm_import, figure, follow, go, invite, press, table, upload
 from tests.system.test_real_studies import SCALE
 
 
@@ -66,14 +66,6 @@ def write_codebook(page):
     page.get_by_role("button", name="Remove", exact=True).first.click()
     expect(page.locator("#q0-c0-name")).to_have_value("Negative")
     press(page, "Save the codebook")
-
-
-def invite(page, name, role):
-    go(page, "Team")
-    page.get_by_label("Username").fill(name)
-    page.get_by_label(f"{role}:").check()
-    press(page, "Make their link")
-    return page.get_by_label("Invitation link").input_value()
 
 
 def code_in_turns(coders):

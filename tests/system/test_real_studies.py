@@ -2,7 +2,10 @@
 
 import json
 
+import pandas as pd
 import pytest
+
+from tests.annotate.study import Study
 
 SIX_DECIMALS = 1e-6
 SCALE = """
@@ -86,6 +89,43 @@ def test_the_majority_vote_on_crowd_labels_leaves_the_known_ties(installation, d
     assert (release["n_gold"], release["n_unresolved"]) == (735, 65)
     assert experts["accuracy"]["value"] == pytest.approx(685 / 735)
     assert experts["accuracy_with_ties"]["value"] == pytest.approx(0.896875)
+
+    modelled = installation.json("gold", "p", "--rule", "dawid-skene")["questions"]["entails"]
+    accuracy = installation.json("compare", "p")["methods"]["experts"]["accuracy"]["value"]
+
+    assert (modelled["n_gold"], accuracy) == (800, pytest.approx(0.9275))
+    model = modelled["dawid_skene"]
+    assert (model["converged"], model["iterations"], len(model["confusion"])) == (True, 27, 164)
+
+
+def test_a_crowds_test_questions_serve_as_training_and_checks(db, data):
+    folder = data / "benoit_coal_debate"
+    study = Study(yaml=SCALE)
+    study.join("ann", "coder")
+    study.command("import", "units", folder / "units.csv")
+    questions = pd.read_csv(folder / "test_questions.csv", dtype=str, keep_default_na=False)
+    english = questions[questions["language"] == "en"]
+    answer = dict(zip(english["text"].str.strip(), english["label"], strict=True))
+
+    outcome = study.command("import", "known", folder / "test_questions.csv", "--sets", "language")
+    study.command("train", "practice", "--units", "en", "--size", 8, "--pass-mark", 100)
+    options = ["--where", "language=en", "--size", 36, "--training", "practice", "--checks", "en"]
+    study.command("round", "main", "--coders-per-unit", 1, *options)
+
+    def label(text):
+        return {"tone": answer.get(text, "0")}
+
+    first = study.held("ann", "practice")[0]
+    feedback = study.submit("ann", first, label(first["text"])).json()["feedback"]
+    study.code_all("ann", label, "practice")
+    coded = study.code_all("ann", label)
+
+    assert "Imported 300 known units" in outcome
+    assert feedback["explanation"] in english["reason"].str.strip().tolist()
+    assert study.json("corpus")["imports"][0]["n_units"] == 2545
+    assert len(study.export("labels")) == 36
+    assert len(coded) - 36 == study.json("agreement")["checks"]["ann"]["n"] >= 3
+    assert {row["all_right"] for row in study.export("checks")} == {1}
 
 
 def test_long_speeches_split_into_the_known_paragraphs(installation, data):
