@@ -8,6 +8,7 @@ import csv
 import os
 import platform
 import random
+import statistics
 import tempfile
 import threading
 import time
@@ -29,24 +30,35 @@ PAGES = {
     "pairs page, with intervals": "agreement/pairs/?round=labels",
     "error listing page": "results/errors/?method=method0",
     "corpus search page": "corpus/?search=bado",
+    "adjudication page": "gold/adjudicate/?round=labels",
+    "gold page": "gold/",
     "home page": "",
 }
 
 # Imported labels have no times, which would spare the monitor its work on speed and drift.
 AS_IF_CODED_HERE = """
-from annotate.coding.models import Round, Submission
+from annotate.coding.models import Assignment, Round
 Round.objects.update(file_name="")
-Submission.objects.update(seconds=8.5)
+Assignment.objects.filter(state="done").update(milliseconds=8500)
 """
 
 
+FOUR_MORE_QUESTIONS = """
+  - {code: topics, type: multi, show_if: {tone: [neg, pos]}, categories: [tax, jobs, war]}
+  - {code: scheme, categories: [SCHEME]}
+  - {code: heat, type: number, min: 0, max: 10}
+  - {code: why, type: text, required: false}
+""".replace("SCHEME", ", ".join(f"c{number}" for number in range(200)))
+FIVE_ANSWERS = {"tone": "neg", "topics": ["tax", "war"], "scheme": "c7", "heat": 3, "why": "So."}
+
+
 class Coder:
-    def __init__(self, client):
-        self.client = client
-        self.held = client.post("/api/projects/p/rounds/main/next/").json()["assignments"]
+    def __init__(self, client, project="p", answers=None):
+        self.client, self.answers = client, answers or {"tone": "neg"}
+        self.held = client.post(f"/api/projects/{project}/rounds/main/next/").json()["assignments"]
 
     def save_and_next(self):
-        body = {"key": str(uuid4()), "answers": {"tone": "neg"}}
+        body = {"key": str(uuid4()), "answers": self.answers}
         reply = self.client.post(f"/api/assignments/{self.held[0]['id']}/submit/", json=body)
         self.held = reply.raise_for_status().json()["assignments"]
 
@@ -84,6 +96,7 @@ def time_commands(app):
         "import of 3 labels a unit": "import p labels labels.csv",
         "import of 5 predictions a unit": "import p predictions predictions.csv",
         "freezing gold": "gold p --round labels",
+        "the same by Dawid-Skene": "gold p --round labels --rule dawid-skene",
         "dictionary of 4,500 entries": "run p dictionary words.yaml --name words",
         "agreement command": "agreement p --round labels --json",
         "compare command": "compare p --json",
@@ -113,6 +126,23 @@ def time_coding(app, tokens):
     yield "save-and-next during an import, slowest", max(times)
 
 
+def time_full_plan(app, tokens):
+    """Saves with and without checks, a balanced plan and five questions take turns."""
+    app.run("codebook", "other", app.write("five.yaml", TONE + FOUR_MORE_QUESTIONS))
+    checks = "text,tone\n" + "".join(f"{unit['text']},neg\n" for unit in workload.units(300))
+    app.run("import", "other", "known", app.write("checks.csv", checks))
+    app.members("other", [f"live{at}" for at in range(workload.N_CODERS)], "coder")
+    plan = ["round", "other", "main", "--coders-per-unit", 3, "--balanced", "--checks", "checks"]
+    yield "opening a balanced round, with start-up", seconds(lambda: app.run(*plan))
+    plain, full = Coder(app.client(tokens[1])), Coder(app.client(tokens[1]), "other", FIVE_ANSWERS)
+    times = [(seconds(plain.save_and_next), seconds(full.save_and_next)) for _ in range(500)]
+    without, with_all = map(statistics.median, zip(*times, strict=True))
+    yield "save-and-next, in turns with the next", without
+    yield "the same with checks, a balanced plan and five questions", with_all
+    change = ["round", "other", "main", "--hand-back", "live2"]
+    yield "sharing that plan out again, with start-up", seconds(lambda: app.run(*change))
+
+
 def time_pages(app):
     with sync_playwright() as playwright:
         page = people.launch(playwright).new_context().new_page()
@@ -139,6 +169,7 @@ def measure(n):
         app.start()
         time.sleep(2 + n / 50_000)  # for the worker to start and the daily backup to be written
         yield from time_coding(app, tokens)
+        yield from time_full_plan(app, tokens)
         yield from time_pages(app)
         server = psutil.Process(app.server.pid)
         memory = sum(p.memory_info().rss for p in (server, *server.children())) / 2**20

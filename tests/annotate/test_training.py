@@ -191,10 +191,8 @@ def test_an_exclusion_needs_a_reason_shows_alpha_before_and_after_and_can_be_und
     assert report["alpha_variants"]["with_excluded"] == before["alpha"]
     assert "cai (reversed the scale)" in release["warnings"][0]
     assert release["decisions"] == {"unanimous": 3, "tie": 1}
-    assert [(row["label"], row["original_label"]) for row in six.export("labels") if row["coder"] == "cai"][0] == (
-        None,
-        "pos",
-    )
+    first = next(row for row in six.export("labels") if row["coder"] == "cai")
+    assert (first["label"], first["original_label"]) == (None, "pos")
     assert six.queue("cai")["reason"] == queue.NO_MORE
     six.command("exclude", "cai", "--undo")
     assert six.json("agreement", "--round", "imported") == before

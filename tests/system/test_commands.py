@@ -8,6 +8,7 @@ import pytest
 from django.core.management import get_commands
 
 from annotate.site.cli import COMMANDS
+from tests.annotate.study import codebook
 from tests.installation import ROOT, TONE, Installation
 
 MANUAL = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
@@ -46,6 +47,13 @@ def test_the_manuals_study_runs_as_it_is_written(installation):
     assert len(lines) > 15
     for shown in re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL):
         assert shown.strip() in output
+
+
+def test_the_codebook_in_the_docs_is_valid():
+    files = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    [example] = re.findall(r"```yaml\n(.*?)```", files, re.DOTALL)
+
+    assert [q.type for q in codebook(example).questions] == ["ordinal", "multi", "number", "text"]
 
 
 def test_the_python_in_the_docs_runs(installation):
