@@ -1,5 +1,6 @@
 """The answers that a question can have, in any version: how they are read, merged and shown."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -130,7 +131,7 @@ class Domain:
             name = " + ".join(chosen) or "None of them"
         return Category(code=values.as_cell(value), name=name)
 
-    def read(self, cell: str) -> Value:
+    def read(self, cell: str, *, beside_decimal_commas: bool = False) -> Value:
         """What a cell in a file means."""
         kind = self.question.type
         if kind in ONE_CATEGORY:
@@ -138,8 +139,9 @@ class Domain:
         if kind == QuestionType.MULTI:
             parts = [] if plain(cell) == values.NONE_CHOSEN else cell.split(values.SEPARATOR)
             return frozenset(self._code(part) for part in parts if part.strip())
-        number = as_number(cell) if kind == QuestionType.NUMBER else None
-        return values.checked_answer(self._limits, cell if number is None else float(number))
+        if kind == QuestionType.NUMBER:
+            return self._number(cell.strip(), beside_decimal_commas)
+        return values.checked_answer(self._limits, cell)
 
     @cached_property
     def matcher(self) -> CategoryMatcher:
@@ -151,6 +153,20 @@ class Domain:
         versions = self.question.project.codebook_versions.order_by("-number")
         code = self.question.code
         return next(version.codebook.by_code[code] for version in versions if code in version.ids)
+
+    def _number(self, cell: str, beside_decimal_commas: bool) -> Value:
+        number, limits = as_number(cell), self._limits
+        if number is None:
+            raise Refusal(f"{quoted(cell)} is not a number.")
+        if re.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}", cell):
+            large = float(1000 * number)
+            is_doubtful = "," in cell or cell.endswith("0") or beside_decimal_commas
+            if is_doubtful and limits.range[0] <= large <= limits.range[1]:
+                raise Refusal(
+                    f"{quoted(cell)} could be {float(number):g} or {large:g}. Write it without "
+                    "a separator of thousands, or with another number of decimals."
+                )
+        return values.checked_answer(limits, float(number))
 
     def _code(self, cell: str) -> str:
         if category := self.matcher.find(cell):

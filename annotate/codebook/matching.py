@@ -1,7 +1,7 @@
 """Finds the category that a cell in a file means."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal, InvalidOperation
 from itertools import product
 from typing import TYPE_CHECKING
@@ -20,6 +20,10 @@ def as_number(text: str) -> Decimal | None:
     return (
         number if number.is_finite() and abs(number.adjusted()) < 100 and "_" not in text else None
     )
+
+
+def has_decimal_commas(cells: Iterable[str]) -> bool:
+    return any("," in cell and as_number(cell) is not None for cell in cells)
 
 
 def spelling(label: str) -> str:

@@ -23,6 +23,8 @@ class QuestionType(TextChoices):
     TEXT = "text", "Free text"
 
 
+MAX_NUMBER = 1e15
+
 ANY_TYPE = tuple(QuestionType.values)
 ONE_CATEGORY = (QuestionType.NOMINAL.value, QuestionType.ORDINAL.value)
 WITH_CATEGORIES = (*ONE_CATEGORY, QuestionType.MULTI.value)
@@ -56,6 +58,11 @@ class QuestionSpec:
     @cached_property
     def by_code(self) -> dict[str, CategorySpec]:
         return {category.code: category for category in self.categories}
+
+    @property
+    def range(self) -> tuple[float, float]:
+        low = -MAX_NUMBER if self.min is None else self.min
+        return low, MAX_NUMBER if self.max is None else self.max
 
     @property
     def groups(self) -> list[tuple[str, list[CategorySpec]]]:

@@ -13,7 +13,6 @@ Value = str | frozenset[str] | float  # a category's code or a text; a set of co
 SEPARATOR = ";"
 NONE_CHOSEN = "(none)"  # in a cell, since an empty one is no answer at all
 MAX_TEXT_LENGTH = 20_000
-MAX_NUMBER = 1e15
 
 
 class Stored(NamedTuple):
@@ -70,10 +69,9 @@ def checked_answers(codebook: Codebook, given: Mapping[str, Any]) -> dict[str, V
 def checked_answer(question: QuestionSpec, answer: Any) -> Value:
     name = quoted(question.code)
     if question.type == QuestionType.NUMBER:
-        low = -MAX_NUMBER if question.min is None else question.min
-        high = MAX_NUMBER if question.max is None else question.max
+        low, high = question.range
         if type(answer) not in (int, float) or not low <= answer <= high:
-            raise Refusal(f"{name} takes a number from {low:g} to {high:g}.")
+            raise Refusal(f"{name} takes a number from {low:g} to {high:g}, not {quoted(answer)}.")
         return float(answer)
     if question.type == QuestionType.TEXT:
         if not isinstance(answer, str) or len(answer) > MAX_TEXT_LENGTH:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from annotate.base.staging import Progress, no_progress
 from annotate.base.wording import checked_name, counted, listed, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.domain import Domain
+from annotate.codebook.matching import has_decimal_commas
 from annotate.codebook.spec import MEASURED
 from annotate.codebook.values import as_json
 from annotate.coding import known
@@ -152,10 +154,11 @@ class _Reader:
             )
         found: list[dict[str, object]] = [{} for _ in table.rows]
         for column, question in columns.items():
-            domain = Domain(question)
-            for row, cell in enumerate(table.cells(column)):
+            domain, cells = Domain(question), table.cells(column)
+            read = partial(domain.read, beside_decimal_commas=has_decimal_commas(cells))
+            for row, cell in enumerate(cells):
                 try:
-                    found[row] |= {question.code: as_json(domain.read(cell))} if cell else {}
+                    found[row] |= {question.code: as_json(read(cell))} if cell else {}
                 except Refusal as refusal:
                     self.problems.append(f"{table.where(row, column)}: {refusal}")
                     found[row][question.code] = None

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from annotate.base.errors import Refusal
 from annotate.base.wording import MAX_NAME_LENGTH, counted, listed, plain, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.domain import Domain
+from annotate.codebook.matching import has_decimal_commas
 from annotate.codebook.spec import ANY_TYPE, MEASURED, ONE_CATEGORY
 from annotate.codebook.values import Stored
 from annotate.corpus import queries
@@ -124,6 +126,10 @@ class _Reader:
         # One fault usually runs through many rows, and is reported once with their number.
         self._faults: dict[tuple[str, str], list[int]] = {}
 
+    @cached_property
+    def _has_commas(self) -> bool:
+        return has_decimal_commas(set(self.table.cells(self.label_column)))
+
     def problems(self) -> list[str]:
         return [
             f"{self.table.where(rows[0], column)}: {cause}"
@@ -177,7 +183,9 @@ class _Reader:
 
     def _answer(self, row: int, domain: Domain, cell: str) -> Stored:
         try:
-            stored = domain.stored(domain.read(cell) if cell else None)
+            stored = domain.stored(
+                domain.read(cell, beside_decimal_commas=self._has_commas) if cell else None
+            )
         except Refusal as refusal:
             stored = Stored()
             if not (self.is_method and self.options.keep_unknown):

@@ -18,6 +18,7 @@ from annotate.codebook.spec import MEASURED
 from annotate.codebook.values import STORED_FIELDS, as_json
 from annotate.coding import inclusion, ratings
 from annotate.coding.models import Round
+from annotate.coding.queries import get_rounds
 from annotate.corpus.answer_rows import AnswerOptions, read_answers
 from annotate.files.tables import Table
 from annotate.gold import adjudication, contents, rules
@@ -66,6 +67,12 @@ def freeze(
         rows = (row for each in decided for row in _rows(each))
         total = sum(len(each.outcome.answers) for each in decided)
         return _finish(release, rows, total, rounds, by, progress)
+
+
+def freeze_named(*, project: Project, rounds: Sequence[str], **arguments: Any) -> str:
+    """`freeze` as a job."""
+    release = freeze(project=project, rounds=get_rounds(project, rounds), **arguments)
+    return f"Gold release {release.number} is frozen."
 
 
 def import_gold(

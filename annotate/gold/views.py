@@ -1,17 +1,17 @@
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
-from annotate.base.pages import page_of, refusal_in
+from annotate.base.pages import page_of
 from annotate.codebook.queries import get_question
 from annotate.coding import queries as coding
 from annotate.coding.blind import before_showing_labels
 from annotate.files import writing
 from annotate.gold import differences, queries, services, tables
 from annotate.gold.forms import FreezeForm
+from annotate.jobs import services as jobs
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
 from annotate.projects.models import Member
@@ -23,13 +23,15 @@ def gold(request: HttpRequest, member: Member) -> HttpResponse:
     rounds = list(coding.labelling_rounds(project))
     form = FreezeForm(request.POST or None, rounds)
     if form.is_valid():
-        with refusal_in(form):
-            fields: dict[str, Any] = form.cleaned_data | {
-                "rounds": coding.get_rounds(project, form.cleaned_data["rounds"])
-            }
-            release = services.freeze(project=project, by=member.user, **fields)
-            messages.success(request, f"Gold release {release.number} is frozen.")
-            return redirect(request.path)
+        job = jobs.start(
+            services.freeze_named,
+            form.cleaned_data,
+            title="Freezing gold",
+            by=member,
+            next_page=request.path,
+            retry_page=request.path,
+        )
+        return redirect("job", project.slug, job.pk)
     releases = list(queries.releases(project))
     context: dict[str, Any] = {"form": form, "has_rounds": bool(rounds), "releases": releases}
     if releases:

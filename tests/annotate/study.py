@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -128,6 +129,13 @@ class Study:
             given = label(texts[-1]) if callable(label) else label
             held = self.submit(who, held[0], given).json()["assignments"]
         return texts
+
+    def database_steps_of_a_save(self, who):
+        unit, steps = self.held(who)[0], []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 10)
+        self.submit(who, unit)
+        connection.connection.set_progress_handler(None, 0)
+        return len(steps)
 
     def expire(self, who):
         seats = Seat.objects.filter(coder=self.members[who])

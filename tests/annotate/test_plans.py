@@ -5,7 +5,6 @@ from itertools import combinations
 from statistics import median
 
 import pytest
-from django.db import connection
 
 from annotate.coding import queue
 
@@ -235,13 +234,6 @@ def test_a_save_costs_the_same_far_into_a_round_with_everything_on(study):
     study.open(k=2, tie_break=True, checks="checks", retest_every=20)
     study.code_all("bob", "pos")
 
-    def steps_of_one_save():
-        unit, steps = study.held("ann")[0], []
-        connection.connection.set_progress_handler(lambda: steps.append(1), 10)
-        study.submit("ann", unit)
-        connection.connection.set_progress_handler(None, 0)
-        return len(steps)
-
-    costs = [steps_of_one_save() for _ in range(220)]
+    costs = [study.database_steps_of_a_save("ann") for _ in range(220)]
 
     assert median(costs[-50:]) <= 1.1 * median(costs[10:60])

@@ -133,6 +133,16 @@ def test_numbers_are_measured_on_an_interval_scale(mixed):
         add(mixed, "heat", c=[11])
 
 
+@pytest.mark.parametrize("cells", [['"1,000"'], ["1.000"], ["1.234", '"2,5"']])
+def test_a_number_that_may_have_a_separator_of_thousands_is_refused(mixed, cells):
+    add(mixed, "heat", a=cells)
+    assert float(mixed.export("labels")[0]["label"]) < 2  # as a thousand it is out of range
+    mixed.revise(MIXED.replace("max: 10", "max: 5000"))
+
+    with pytest.raises(Refusal, match=r"could be 1[.\d]* or 1\d{3}"):
+        add(mixed, "heat", b=cells)
+
+
 def test_a_set_is_decided_label_by_label(mixed):
     add(
         mixed,

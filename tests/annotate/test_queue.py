@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from django.db import IntegrityError, connection
+from django.db import IntegrityError
 
 from annotate.coding import queue
 from annotate.coding.models import Assignment
@@ -127,14 +127,7 @@ def test_a_claim_costs_the_same_for_a_coder_far_ahead(study):
     study.join("ann", "coder")
     study.open(k=3)
 
-    def steps_of_one_save():
-        unit, steps = study.held("ann")[0], []
-        connection.connection.set_progress_handler(lambda: steps.append(1), 10)
-        study.submit("ann", unit)
-        connection.connection.set_progress_handler(None, 0)
-        return len(steps)
-
-    costs = [steps_of_one_save() for _ in range(300)]
+    costs = [study.database_steps_of_a_save("ann") for _ in range(300)]
 
     assert costs[-1] <= 1.2 * costs[5]
     assert costs[5] < 400  # one scan of the round's 1,200 assignments would take more
