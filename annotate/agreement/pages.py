@@ -99,7 +99,7 @@ def _heat_map(report: Report, key: str) -> Context:
     table = tables.pair_matrix(report, key, tables.MAX_SIDE_ON_PAGE)
     asked = [urlencode({"pair": str(row[0])}) for row in table.rows]
     rows = [
-        (row[0], own, list(zip(row[1:], asked, strict=True)))
+        (row[0], [(cell, f"&{own}&{other}") for cell, other in zip(row[1:], asked, strict=True)])
         for row, own in zip(table.rows, asked, strict=True)
     ]
     return {"table": table, "rows": rows}

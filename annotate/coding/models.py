@@ -142,11 +142,14 @@ class Assignment(models.Model):
     # give a check away, and could be used again after a backup is restored.
     ticket = models.BigIntegerField(null=True)
     is_correct = models.BooleanField(null=True)  # of a training unit or a check
-    milliseconds = models.BigIntegerField(null=True)  # of its first answer, to be read unjoined
+    milliseconds = models.BigIntegerField(null=True)  # of its first answer
 
     class Meta:
         indexes = [
-            models.Index(fields=["round", "state", "coder", "position"], name="the_queue"),
+            # With the time, so that the monitor reads that from the index alone.
+            models.Index(
+                fields=["round", "state", "coder", "position", "milliseconds"], name="the_queue"
+            ),
             models.Index(
                 fields=["coder", "known"], condition=Q(known__isnull=False), name="known_to_a_coder"
             ),

@@ -10,6 +10,7 @@ from scoring import Estimate
 
 Cell = str | int | float | Estimate | None
 
+_MARKDOWN = re.compile(r"[\\|*_`<>&~$]|\[(?!-?\d)|(?<=\])\(")
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -49,7 +50,8 @@ class FigureTable:
     def markdown(self) -> str:
         def line(cells: Sequence[Cell]) -> str:
             escaped = (
-                re.sub(r"[\\|*_`<>&~$]|\[(?!-?\d)|(?<=\])\(", r"\\\g<0>", as_text(c)) for c in cells
+                _MARKDOWN.sub(r"\\\g<0>", as_text(c)) if isinstance(c, str) else as_text(c)
+                for c in cells
             )
             return f"| {' | '.join(escaped)} |"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -60,13 +61,16 @@ class Docket:
 
     def claim_next(self, adjudicator: Member) -> Case | None:
         """The unit that they hold, or the first that nobody does. What they put off comes last."""
+        contested = set(self.contested)
         with transaction.atomic():
-            claims = self.question.claims.order_by("expires_at")
-            taken = {c.unit_id for c in _live(claims) if c.adjudicator_id != adjudicator.pk}
-            own = [c for c in claims if c.adjudicator_id == adjudicator.pk]
-            place = {c.unit_id: turn if c.is_put_off else -1 for turn, c in enumerate(own, 1)}
-            waiting = (unit for unit in self.undecided() if unit not in taken)
-            unit_id = min(waiting, key=lambda unit: place.get(unit, 0), default=None)
+            decided, claims = in_force(self.labels.domain), self.question.claims.all()
+            own = list(claims.filter(adjudicator=adjudicator).order_by("expires_at"))
+            held, put_off = (
+                [c.unit_id for c in own if c.is_put_off == kind] for kind in (False, True)
+            )
+            taken = {*_live(claims).values_list("unit", flat=True), *put_off}
+            in_turn = chain(held, (unit for unit in self.contested if unit not in taken), put_off)
+            unit_id = next((u for u in in_turn if u in contested and u not in decided), None)
             if unit_id is None:
                 return None
             _claim(self.question, unit_id, adjudicator)

@@ -75,6 +75,7 @@ TEMPLATES = [
             "builtins": [
                 "annotate.base.templatetags.figures",
                 "annotate.base.templatetags.prose",
+                "annotate.files.table_filters",
                 "django.templatetags.static",
             ],
             "context_processors": [

@@ -17,6 +17,8 @@ FULL_PAGES = [
     "method",
     "errors",
     "pairs",
+    *("samples", "known", "inbox", "log", "team", "adjudicate", "verdicts", "differences"),
+    *("coder-errors", "codebook-history", "restructure", "edit-codebook"),
 ]
 
 
@@ -60,8 +62,17 @@ def filled(slug, n, text="text", coder="a", method="m", yaml=TONE):
     study.load(
         "units", csv_text(f"id,text,{text}-column", [(f"u{i}", text, text) for i in range(n)])
     )
+    study.load("known", csv_text("text,label,explanation", [(text, "neg", text)] * n), name="set")
+    study.open(k=1)
+    for unit in study.held("lead"):
+        study.note("lead", unit, "flag", text)
+    study.steer("--close")
     study.add_labels(**{coder: "neg " * n, "b": "neg pos " * (n // 2)})
-    study.command("gold")
+    for i in range(0, n, 2):
+        study.command("adjudicate", f"u{i}", "--label", "neg", "--comment", text)
+    study.command("sample", "strata", "--by-column", f"{text}-column")
+    study.command("gold", "--round", "imported", "--rule", "dawid-skene")
+    study.command("gold", "--round", "imported")
     study.add_answers("predictions", "pos " * n, name=method)
     return study
 
@@ -69,7 +80,7 @@ def filled(slug, n, text="text", coder="a", method="m", yaml=TONE):
 def test_no_page_asks_more_queries_of_a_larger_project(db):
     def queries(study, route):
         with CaptureQueriesContext(connection) as asked:
-            assert study.get(route, method="m").status_code == 200
+            assert study.get(route, method="m", set="set").status_code == 200
         return len(asked)
 
     small, large = filled("small", 4), filled("large", 120)
@@ -81,10 +92,10 @@ def test_users_text_stays_text_on_every_page(db):
     markup = "<b>x"
     study = filled("study", 4, markup, markup, markup, TONE.replace("Negative", markup))
 
-    pages = [study.get(route, method=markup).text for route in FULL_PAGES]
+    pages = [study.get(route, method=markup, set="set", release=1).text for route in FULL_PAGES]
 
     assert not any(markup in page for page in pages)
-    assert sum("&lt;b&gt;x" in page for page in pages) >= 10
+    assert sum("&lt;b&gt;x" in page for page in pages) >= 16
 
 
 @pytest.mark.parametrize(
@@ -96,6 +107,7 @@ def test_users_text_stays_text_on_every_page(db):
         {"release": "x"},
         {"min_words": "x"},
         {"splits": "x"},
+        {"version": "x", "before": "x", "unit": "x", "set": "x", "sample": "x", "recode": "x"},
     ],
 )
 def test_a_mistyped_address_is_never_a_server_error(db, query):

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from annotate.base import figures, wording
-
-if TYPE_CHECKING:
-    from scoring import Estimate
 
 register = template.Library()
 
@@ -50,27 +46,6 @@ def pairs(mapping: dict[str, str]) -> list[tuple[str, str]]:
 def ago(moment: datetime) -> str:
     is_recent = timezone.now() - moment < timedelta(minutes=1)
     return "just now" if is_recent else f"{timesince(moment, depth=1)} ago"
-
-
-@register.filter
-def typeset(cell: "str | float | Estimate | None") -> str:
-    """A cell of a table of figures: an estimate has its interval, or its reason, beneath it."""
-    if isinstance(cell, str) or cell is None:
-        return cell or ""
-    if isinstance(cell, int | float):
-        return thousands(cell) if cell > 1 or cell == round(cell) else decimal(cell)
-    if cell.value is None:
-        return format_html(
-            '<span class="muted">undefined</span><small class="reason">{}</small>', cell.reason
-        )
-    if cell.low is None or cell.high is None:
-        return decimal(cell.value)
-    return format_html(
-        "{}<small>{} to {}</small>",
-        decimal(cell.value),
-        decimal(cell.low, 2),
-        decimal(cell.high, 2),
-    )
 
 
 @register.filter

@@ -425,7 +425,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="assignment",
-            index=models.Index(fields=["round", "state", "coder", "position"], name="the_queue"),
+            index=models.Index(
+                fields=["round", "state", "coder", "position", "milliseconds"], name="the_queue"
+            ),
         ),
         migrations.AddIndex(
             model_name="assignment",
