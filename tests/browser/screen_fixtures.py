@@ -15,10 +15,12 @@ def lab(tmp_path_factory):
 
 @pytest.fixture
 def coder_in(lab, new_page):
-    def coder_in(project, round="main", *, with_clock=False, **browser_options):
-        page = new_page(**browser_options)
+    def coder_in(project, round="main", *, with_clock=False, with_faults=False, **options):
+        page = new_page(**options)
         if with_clock:
             page.clock.install()
+        if with_faults:  # the first route takes a moment to bite, and would let a request pass
+            page.context.route("**/nothing", lambda route: route.abort())
         return Coder(lab, page, project, round).sit_down()
 
     return coder_in

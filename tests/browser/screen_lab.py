@@ -163,8 +163,6 @@ class Coder:
         self.page.context.add_cookies(
             [{"name": name, "value": value, "url": self.lab.lab_url} for name, value in cookies]
         )
-        # The first route takes a moment to bite, and a test's fault must not miss a request.
-        self.page.context.route("**/nothing", lambda route: route.abort())
         self.page.goto(self.url)
         unit_text(self.page)
         return self

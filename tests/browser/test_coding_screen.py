@@ -299,7 +299,7 @@ def test_training_explains_each_answer_and_leads_to_the_real_round(coder_in):
 
 
 def test_training_feedback_reaches_the_tab_that_did_not_send_the_answer(coder_in):
-    coder = coder_in("training", "practice", with_clock=True)
+    coder = coder_in("training", "practice", with_clock=True, with_faults=True)
     coder.page.route("**/submit/", lambda route: route.abort())
     coder.press("1")
     coder.sees("Checking your answer…")

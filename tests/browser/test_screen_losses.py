@@ -43,7 +43,7 @@ def test_ten_minutes_offline_lose_no_answer_correction_skip_or_flag(coder_in, la
 
 
 def test_two_tabs_keep_in_step_and_one_sends_what_the_other_left(coder_in):
-    coder = coder_in("tone")
+    coder = coder_in("tone", with_faults=True)
     first, second = coder.page, coder.page.context.new_page()
     second.goto(coder.url)
     assert unit_text(second) == unit_text(first)
@@ -62,7 +62,7 @@ def test_two_tabs_keep_in_step_and_one_sends_what_the_other_left(coder_in):
 
 
 def test_the_outbox_survives_a_reload_and_a_lost_reply_is_not_stored_twice(coder_in, lab):
-    coder = coder_in("tone")
+    coder = coder_in("tone", with_faults=True)
     page = coder.page
 
     def lose_the_reply(route):
@@ -90,7 +90,7 @@ def test_the_outbox_survives_a_reload_and_a_lost_reply_is_not_stored_twice(coder
 
 
 def test_on_a_shared_computer_an_outbox_waits_for_its_own_user(coder_in, lab):
-    ann = coder_in("tone")
+    ann = coder_in("tone", with_faults=True)
     page = ann.page
     page.route("**/submit/", lambda route: route.abort())
     ann.press("1")
@@ -125,7 +125,7 @@ def test_an_expired_sign_in_keeps_the_answers_until_the_coder_is_back(coder_in):
 
 
 def test_a_refused_answer_stays_in_view_and_blocks_nothing(coder_in):
-    coder = coder_in("tone")
+    coder = coder_in("tone", with_faults=True)
     coder.page.route("**/submit/", lambda r: r.fulfill(status=409, json={"detail": "No."}), times=1)
 
     coder.press("1", "2")
