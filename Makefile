@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark screenshot pins
+.PHONY: demo test test-models lint benchmark screenshot pins
 
 demo: .venv/installed
 	@$(BIN)/intercoder demo $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile -m "not models"
+
+test-models: .venv/installed-models
+	$(BIN)/pytest -m models
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -37,4 +40,8 @@ $(BIN)/python:
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	@touch $@
+
+.venv/installed-models: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet -c requirements.txt torch==2.13.0 "transformers[serving]" requests
 	@touch $@

@@ -1,5 +1,6 @@
 """What API endpoints share: one shape for errors, and one for pages of results."""
 
+from collections import UserList
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -23,7 +24,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 def as_sentence(detail: Any) -> str:
     if isinstance(detail, dict):
         return " ".join(f"{field}: {as_sentence(problem)}" for field, problem in detail.items())
-    return " ".join(map(as_sentence, detail)) if isinstance(detail, list) else str(detail)
+    return (
+        " ".join(map(as_sentence, detail)) if isinstance(detail, list | UserList) else str(detail)
+    )
 
 
 def paged(request: Request, items: Any, to_json: Callable[[Any], Iterable[Any]]) -> Response:

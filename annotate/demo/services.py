@@ -15,9 +15,10 @@ from annotate.corpus.importing import import_units
 from annotate.corpus.planning import UnitOptions
 from annotate.demo import debate
 from annotate.files.tables import Table
+from annotate.files.text import read_yaml
 from annotate.gold.services import freeze
-from annotate.methods.dictionary import read_word_lists, run_dictionary
 from annotate.methods.importing import import_predictions
+from annotate.methods.running import run_method
 from annotate.projects import accounts
 from annotate.projects.models import Link, Project, Role, User
 from annotate.projects.services import add_member, create_project
@@ -68,8 +69,8 @@ def _build() -> Project:
     import_labels(table=labels, options=AnswerOptions(name="Simulated coders"), **here)
     freeze(rounds=list(project.rounds.filter(name="Simulated coders")), **here)
 
-    words = read_word_lists(debate.FOLDER / "words.yaml", category=None)
-    run_dictionary(name="word list", words=words, **here)
+    words = read_yaml((debate.FOLDER / "words.yaml").read_text(encoding="utf-8"), "words.yaml")
+    run_method(kind="dictionary", name="word list", settings={"words": words}, **here)
     predictions = _table(
         "written by a language model",
         ["unit", "label"],

@@ -15,10 +15,15 @@ def job_response(job: Job, status: int = 202) -> Response:
 
 
 class JobStatus(ProjectAPI):
-    needs = {"GET": Right.MANAGE, "DELETE": Right.MANAGE}
+    needs = {"GET": Right.MANAGE, "POST": Right.MANAGE, "DELETE": Right.MANAGE}
 
     def get(self, request: Request, project: str, pk: int) -> Response:
         return job_response(services.get_job(self.project, pk), status=200)
+
+    def post(self, request: Request, project: str, pk: int) -> Response:
+        job = services.get_job(self.project, pk)
+        services.resume(job)
+        return job_response(job)
 
     def delete(self, request: Request, project: str, pk: int) -> Response:
         job = services.get_job(self.project, pk)

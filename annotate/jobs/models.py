@@ -18,6 +18,7 @@ class Job(models.Model):
     title = models.TextField()
     function = models.CharField(max_length=200)
     arguments = models.JSONField()
+    is_slow = models.BooleanField(default=False)  # it has a queue of its own
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.IntegerField(default=0)
     share_done = models.FloatField(default=0)

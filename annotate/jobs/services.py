@@ -14,13 +14,14 @@ from django.db.models import F
 from django.utils.module_loading import import_string
 from django_tasks import task
 
-from annotate.base.errors import NotFound, Refusal
+from annotate.base.errors import Conflict, NotFound, Refusal
 from annotate.base.staging import Progress
 from annotate.jobs.models import Job
 from annotate.projects.models import Member, Project
 
 logger = logging.getLogger(__name__)
 
+QUEUES = ("default", "slow")
 MAX_ATTEMPTS = 3  # a job that itself kills the worker must not do so for ever
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -38,6 +39,7 @@ def start(
     by: Member,
     next_page: str = "",
     retry_page: str = "",
+    is_slow: bool = False,
 ) -> Job:
     job = Job.objects.create(
         project=by.project,
@@ -47,8 +49,9 @@ def start(
         arguments=arguments,
         next_page=next_page,
         retry_page=retry_page,
+        is_slow=is_slow,
     )
-    run.enqueue(job.pk)
+    _enqueue(job)
     return job
 
 
@@ -64,6 +67,18 @@ def cancel(job: Job) -> None:
 
 
 @transaction.atomic
+def resume(job: Job) -> None:
+    """Run a job that was cancelled or has failed once more. It picks up what it has stored."""
+    stopped = Job.objects.filter(pk=job.pk, status__in=[Job.Status.CANCELLED, Job.Status.FAILED])
+    if not stopped.update(
+        status=Job.Status.WAITING, cancel_requested=False, attempts=0, message=""
+    ):
+        raise Conflict("Only work that was cancelled or has failed can be resumed.")
+    job.refresh_from_db()
+    _enqueue(job)
+
+
+@transaction.atomic
 def resume_interrupted() -> None:
     """Call it when no worker is running: whatever is unfinished then needs to be queued again."""
     unfinished = Job.objects.filter(status__in=Job.UNFINISHED)
@@ -71,7 +86,11 @@ def resume_interrupted() -> None:
     unfinished.filter(attempts__gte=MAX_ATTEMPTS).update(status=Job.Status.FAILED, message=message)
     unfinished.update(status=Job.Status.WAITING)
     for job in unfinished:
-        run.enqueue(job.pk)
+        _enqueue(job)
+
+
+def _enqueue(job: Job) -> None:
+    run.using(queue_name=QUEUES[job.is_slow]).enqueue(job.pk)
 
 
 @task

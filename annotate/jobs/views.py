@@ -14,7 +14,7 @@ from annotate.projects.models import Member
 def job(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     job = services.get_job(member.project, pk)
     if request.method == "POST":
-        services.cancel(job)
+        (services.resume if "resume" in request.POST else services.cancel)(job)
         return redirect(request.path)
     is_poll = "HX-Request" in request.headers
     if job.status == Job.Status.DONE and job.next_page:

@@ -1,22 +1,22 @@
-from typing import Any
+from typing import Any, cast
 
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.jobs import services as jobs
+from annotate.codebook.queries import get_question
+from annotate.codebook.spec import ONE_CATEGORY
 from annotate.jobs.api import job_response
-from annotate.methods import queries
-from annotate.methods.dictionary import run_dictionary
+from annotate.methods import queries, running
+from annotate.methods.task import CORPUS
 from annotate.projects.access import Right
 from annotate.projects.guards import ProjectAPI, validated
 
 
-class DictionaryInput(serializers.Serializer[Any]):
+class RunInput(serializers.Serializer[Any]):
     name = serializers.CharField()
-    words = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))
     question = serializers.CharField(default=None, allow_null=True)
-    otherwise = serializers.CharField(default=None, allow_null=True, allow_blank=True)
+    on = serializers.CharField(default=CORPUS)
 
 
 class Methods(ProjectAPI):
@@ -26,10 +26,17 @@ class Methods(ProjectAPI):
         return Response([queries.run_json(run) for run in queries.current_runs(self.project)])
 
 
-class RunDictionary(ProjectAPI):
+class RunMethod(ProjectAPI):
+    """The keys beside those of `RunInput` are the kind's settings."""
+
     needs = {"POST": Right.MANAGE}
 
-    def post(self, request: Request, project: str) -> Response:
-        fields = validated(DictionaryInput, request.data)
-        title = f"Running “{fields['name']}”"
-        return job_response(jobs.start(run_dictionary, fields, title=title, by=self.member))
+    def post(self, request: Request, project: str, kind: str) -> Response:
+        fields = validated(RunInput, request.data)
+        settings = {
+            name: value for name, value in cast(Any, request.data).items() if name not in fields
+        }
+        fields["question"] = get_question(self.project, fields["question"], ONE_CATEGORY)
+        return job_response(
+            running.start_run(kind=kind, settings=settings, by=self.member, **fields)
+        )

@@ -8,7 +8,7 @@ from annotate.base.wording import counted, listed, quoted
 from annotate.corpus.answer_rows import AnswerOptions, AnswerRow, read_answers
 from annotate.files.tables import Table
 from annotate.methods import queries
-from annotate.methods.models import Prediction, Run
+from annotate.methods.models import IMPORTED, Prediction, Run
 from annotate.methods.runs import NewRun, PredictionRow, store_runs
 from annotate.projects.models import Project, User
 
@@ -44,8 +44,10 @@ def import_predictions(
             if not differs and rows.keys() <= earlier.keys():
                 unchanged.append(name)
                 continue
-            if last and last.kind != Run.Kind.IMPORTED:
-                raise Conflict(f"{quoted(name)} is a word list here. Import under another name.")
+            if last and last.kind != IMPORTED:
+                raise Conflict(
+                    f"{quoted(name)} is a method that runs here. Import under another name."
+                )
             if differs and (left_out := len(earlier.keys() - rows.keys())):
                 raise Conflict(
                     f"{table.name} changes some predictions of {quoted(name)} and leaves out "
@@ -56,9 +58,7 @@ def import_predictions(
             added += rows.values()
             whole = sorted((earlier | rows).values())
             settings = {"file": table.name}
-            new.append(
-                NewRun(questions[question_id], name, Run.Kind.IMPORTED, settings, whole, differs)
-            )
+            new.append(NewRun(questions[question_id], name, IMPORTED, settings, whole, differs))
         store_runs(project, new, by, progress)
     if not new:
         return "The project already has these predictions. Nothing was changed."

@@ -8,6 +8,8 @@ from annotate.codebook.models import Answer, Question
 from annotate.corpus.models import Unit
 from annotate.projects.models import Project
 
+IMPORTED = "imported"
+
 
 class Method(models.Model):
     """A named way to answer one question. It shows once it has a run."""
@@ -26,15 +28,14 @@ class Method(models.Model):
 class Run(Staged):
     """One execution of a method. Its newest run speaks for a method."""
 
-    class Kind(models.TextChoices):
-        IMPORTED = "imported"
-        DICTIONARY = "dictionary"
-
     project = models.ForeignKey(Project, models.PROTECT, related_name="runs")
     method = models.ForeignKey(Method, models.PROTECT, related_name="runs")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20)  # IMPORTED, or one of the kinds that run here
+    on = models.CharField(max_length=140, default="")  # the corpus, the gold or a sample
     settings = models.JSONField()  # all that is needed to repeat it
     seen_splits = models.JSONField(default=list)  # whose gold it could have learnt from
+    seen_units = models.JSONField(default=list)  # outside those splits, such as a codebook example
+    details = models.JSONField(default=dict)  # what it learnt or used
     n_predictions = models.IntegerField()
     n_answered = models.IntegerField()
 
@@ -49,15 +50,33 @@ class Prediction(Answer):
         UNPARSABLE = "unparsable"
         NO_MATCH = "no match"
         TIE = "tie"
+        REFUSED = "refused"
+        CUT_OFF = "cut off"
+        TOO_LONG = "too long"
+        FAILED = "failed"
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="predictions", db_index=False)
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="+")
     status = models.CharField(max_length=20, choices=Status)
-    score = models.FloatField(null=True)  # one figure, as an imported file gives it
+    score = models.FloatField(null=True)  # one figure, such as a net tone
     scores = models.JSONField(null=True)  # by category code
-    raw = models.TextField(db_default="")  # an answer that was no category
+    raw = models.TextField(db_default="")  # a reply, or a label that was no category
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["run", "unit"], name="one_prediction_a_unit")
+        ]
+
+
+class Reply(models.Model):
+    """What an LLM answered to one request. It is kept so that no request is paid for twice."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="replies", db_index=False)
+    request_hash = models.CharField(max_length=64)
+    content = models.JSONField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "request_hash"], name="one_reply_a_request")
         ]

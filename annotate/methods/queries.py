@@ -38,5 +38,9 @@ def run_json(run: Run) -> dict[str, Any]:
         "kind": run.kind,
         "n_predictions": run.n_predictions,
         "n_answered": run.n_answered,
+        "on": run.on or None,
         "settings": run.settings,
+        "details": run.details,
+        "seen_splits": run.seen_splits,
+        "n_seen_units": len(run.seen_units),
     }

@@ -1,7 +1,7 @@
 """Stores runs, of whatever kind of method."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -34,6 +34,10 @@ class NewRun:
     settings: dict[str, Any]
     rows: Sequence[PredictionRow]
     is_revision: bool  # False if it only applies the method of the last run to more units
+    on: str = ""
+    details: dict[str, Any] = field(default_factory=dict)
+    seen_splits: Collection[str] = ()
+    seen_units: Sequence[int] = ()
 
 
 def checked_method_name(name: str) -> str:
@@ -54,14 +58,16 @@ def store_runs(
                 question=run.question, name=checked_method_name(run.name)
             )
             last = method.runs.order_by("pk").last()
+            tuned_to = last.seen_splits if last and not run.is_revision else method.listed_splits
             stored = Run.objects.create(
                 project=project,
                 method=method,
                 kind=run.kind,
                 settings=run.settings,
-                seen_splits=last.seen_splits
-                if last and not run.is_revision
-                else method.listed_splits,
+                on=run.on,
+                details=run.details,
+                seen_splits=sorted({*tuned_to, *run.seen_splits}),
+                seen_units=list(run.seen_units),
                 n_predictions=len(run.rows),
                 n_answered=sum(row.category_id is not None for row in run.rows),
             )

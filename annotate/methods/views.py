@@ -1,14 +1,17 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from annotate.base.pages import refusal_in
 from annotate.codebook import queries as codebook
-from annotate.codebook.domain import Domain
+from annotate.codebook.models import Question
 from annotate.codebook.spec import ONE_CATEGORY
-from annotate.jobs import services as jobs
-from annotate.methods import queries
-from annotate.methods.dictionary import run_dictionary
-from annotate.methods.forms import DictionaryForm
+from annotate.methods import queries, records, running
+from annotate.methods.forms import RunForm
+from annotate.methods.kinds import every_kind, get_kind
+from annotate.methods.task import CORPUS, GOLD
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
 from annotate.projects.models import Member
@@ -16,35 +19,79 @@ from annotate.projects.models import Member
 
 @project_page(get=Right.ANALYSE)
 def method_list(request: HttpRequest, member: Member) -> HttpResponse:
-    return render(request, "methods/methods.html", {"runs": queries.current_runs(member.project)})
+    context = {
+        "runs": [(run, records.source(run)) for run in queries.current_runs(member.project)],
+        "kinds": [(kind, form_url(member, name)) for name, kind in every_kind().items()],
+    }
+    return render(request, "methods/methods.html", context)
+
+
+@project_page(get=Right.ANALYSE)
+def run_page(request: HttpRequest, member: Member) -> HttpResponse:
+    run = queries.get_run(asked_question(request, member), request.GET.get("method", ""))
+    context = {
+        "run": run,
+        "source": records.source(run),
+        "facts": records.facts(run),
+        "tables": records.tables(run),
+        "form_url": form_url(member, run.kind) if run.kind in every_kind() else None,
+    }
+    return render(request, "methods/run.html", context)
 
 
 @project_page(get=Right.MANAGE, post=Right.MANAGE)
-def dictionary(request: HttpRequest, member: Member) -> HttpResponse:
-    project = member.project
-    question = codebook.get_question(
-        project, request.GET.get("question"), ONE_CATEGORY, or_first=True
-    )
-    edited = queries.find_run(question, request.GET.get("method", ""))
-    form = DictionaryForm(request.POST or None, Domain(question).scale().categories, edited)
-    if form.is_valid():
-        name = form.cleaned_data["name"]
-        if queries.find_run(question, name) not in (None, edited):
-            form.add_error("name", "A method has this name. Edit that one, or choose another name.")
-    if form.is_valid():
-        job = jobs.start(
-            run_dictionary,
-            {"question": question.code, **form.arguments()},
-            title=f"Running “{name}”",
-            by=member,
-            next_page=reverse("methods", args=[project.slug]),
-            retry_page=request.get_full_path(),
+def run_method(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    page = RunPage(request, member, kind)
+    return page.start() or render(request, "methods/form.html", page.context)
+
+
+class RunPage:
+    """The two forms for a run, for this page and for a kind's own."""
+
+    def __init__(self, request: HttpRequest, member: Member, kind: str) -> None:
+        self.request, self.member, self.name, self.kind = request, member, kind, get_kind(kind)
+        self.question = question = asked_question(request, member)
+        last = queries.find_run(question, request.GET.get("method", ""))
+        self.edited = last if last and last.kind == kind else None
+        on = GOLD if self.kind.is_slow and question.releases.exists() else CORPUS
+        self.run_form = RunForm(request.POST or None, question, self.edited, name=kind, on=on)
+        self.settings = self.kind.Form(
+            request.POST or None, question, self.edited.settings if self.edited else None
         )
-        return redirect("job", project.slug, job.pk)
-    context = {
-        "form": form,
-        "edited": edited,
-        "question": question,
-        "questions": codebook.questions(project, ONE_CATEGORY),
-    }
-    return render(request, "methods/dictionary.html", context)
+
+    @property
+    def context(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "unavailable": self.kind.unavailable(),
+            "question": self.question,
+            "questions": codebook.questions(self.member.project, ONE_CATEGORY),
+            "edited": self.edited,
+            "form": self.run_form,
+            "settings": self.settings,
+        }
+
+    def start(self) -> HttpResponse | None:
+        if self.run_form.is_valid() and self.settings.is_valid():
+            with refusal_in(self.run_form):
+                job = running.start_run(
+                    kind=self.name,
+                    question=self.question,
+                    settings=self.settings.cleaned_data,
+                    by=self.member,
+                    retry_page=self.request.get_full_path(),
+                    **self.run_form.cleaned_data,
+                )
+                return redirect("job", self.member.project.slug, job.pk)
+        return None
+
+
+def asked_question(request: HttpRequest, member: Member) -> Question:
+    return codebook.get_question(
+        member.project, request.GET.get("question"), ONE_CATEGORY, or_first=True
+    )
+
+
+def form_url(member: Member, kind: str) -> str:
+    page = get_kind(kind).page
+    return reverse(page, args=[member.project.slug, *[kind] * (page == "run-method")])

@@ -28,6 +28,11 @@ _SHARED: dict[str, dict[str, Any]] = {
 }
 
 
+def add_shared_options(parser: CommandParser, names: tuple[str, ...]) -> None:
+    for name in names:
+        parser.add_argument(name, **_SHARED[name])
+
+
 class ProjectCommand(PlainCommand):
     shared_options: tuple[str, ...] = ()
     project_metavar = "PROJECT"
@@ -35,8 +40,7 @@ class ProjectCommand(PlainCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("project", metavar=self.project_metavar)
         self.add_own_arguments(parser)
-        for name in self.shared_options:
-            parser.add_argument(name, **_SHARED[name])
+        add_shared_options(parser, self.shared_options)
 
     def add_own_arguments(self, parser: CommandParser) -> None:
         pass

@@ -21,6 +21,8 @@ import annotate.gold.views as gold
 import annotate.jobs.api as jobs_api
 import annotate.jobs.views as jobs
 import annotate.methods.api as methods_api
+import annotate.methods.dictionaries.urls as dictionaries
+import annotate.methods.llms.urls as llms
 import annotate.methods.views as methods
 import annotate.projects.account_views as accounts
 import annotate.projects.api as projects_api
@@ -74,7 +76,10 @@ project_pages = [
     path("gold/decisions/", adjudication.verdicts, name="verdicts"),
     path("gold/decisions/reuse/", adjudication.reuse_unit, name="reuse"),
     path("methods/", methods.method_list, name="methods"),
-    path("methods/dictionary/", methods.dictionary, name="dictionary"),
+    *dictionaries.project_pages,
+    *llms.project_pages,
+    path("methods/run/", methods.run_page, name="run"),
+    path("methods/new/<slug:kind>/", methods.run_method, name="run-method"),
     path("results/", validation.results, name="results"),
     path("results/method/", validation.method, name="method"),
     path("results/errors/", validation.errors, name="errors"),
@@ -123,7 +128,9 @@ project_api = [
     path("adjudication/decisions/", gold_api.Verdicts.as_view(), name="api-verdicts"),
     path("adjudication/reuse/", gold_api.Reuse.as_view(), name="api-reuse"),
     path("methods/", methods_api.Methods.as_view(), name="api-methods"),
-    path("methods/dictionary/", methods_api.RunDictionary.as_view(), name="api-dictionary"),
+    *dictionaries.project_api,
+    *llms.project_api,
+    path("methods/<slug:kind>/", methods_api.RunMethod.as_view(), name="api-run"),
     path("compare/", validation_api.Compare.as_view(), name="api-compare"),
     path("errors/", validation_api.Errors.as_view(), name="api-errors"),
     path("export/<slug:kind>.<slug:extension>", publish_api.Download.as_view(), name="api-export"),
@@ -156,6 +163,8 @@ urlpatterns = [
     path("crowd/<slug:secret>/", crowd.enter, name="crowd-entry"),
     path("account/", accounts.account, name="account"),
     path("account/tokens/", accounts.tokens, name="tokens"),
+    *dictionaries.on_the_server,
+    *llms.on_the_server,
     path("server/", site.server, name="server"),
     path("server/backup/", site.download_backup, name="backup"),
 ]

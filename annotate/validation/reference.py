@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 
 from annotate.base import sql
 from annotate.base.errors import Refusal
-from annotate.base.wording import listed
+from annotate.base.wording import counted, listed
 from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
 from annotate.coding.models import Round
@@ -48,6 +48,7 @@ class Reference:
     unit_ids: Integers  # sorted
     category_ids: Integers
     ties: dict[int, list[int]]  # unit id → the category id of each vote
+    n_seen: int = 0  # units left out since a method was shown them with their answers
 
     @property
     def question(self) -> Question:
@@ -60,9 +61,13 @@ class Reference:
     @property
     def name(self) -> str:
         name = f"gold release {self.release.number}" if self.release else self.key
-        if len(self.splits) == len(Split):
-            return name
-        return f"{name}, {' and '.join(self.splits)} split"
+        if len(self.splits) < len(Split):
+            name += f", {' and '.join(self.splits)} split"
+        return (
+            f"{name}, less {counted(self.n_seen, 'unit')} shown to a method"
+            if self.n_seen
+            else name
+        )
 
     @property
     def rounds(self) -> list[Round]:
@@ -95,12 +100,24 @@ def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) ->
     release = gold.get_release(question.project, choice.release, question)
     splits = _splits(choice.splits, judged)
     labels = release.labels.filter(_within(splits), question=question)
+    # For every method alike, so that one's own page has the figures of the comparison.
+    shown = {
+        pk for run in methods.current_runs(question.project, question) for pk in run.seen_units
+    }
+    seen = [
+        pk
+        for ids in sql.chunks(shown)
+        for pk in labels.filter(unit__in=ids).values_list("unit", flat=True)
+    ]
+    labels = labels.exclude(unit__in=seen)
     tied = labels.filter(decision__in=CONTESTED).values_list("unit", "votes")
     ties = {
         unit: [domain.by_code[str(domain.merged(code))].pk for _, code in votes]
         for unit, votes in tied
     }
-    return Reference(domain, release, None, splits, *_in_unit_order(domain, labels), ties=ties)
+    return Reference(
+        domain, release, None, splits, *_in_unit_order(domain, labels), ties=ties, n_seen=len(seen)
+    )
 
 
 def _within(splits: list[str]) -> Q:

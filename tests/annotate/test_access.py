@@ -14,6 +14,7 @@ from annotate.files import uploads
 from annotate.jobs.models import Job
 from annotate.projects import accounts
 from annotate.projects.models import Link
+from tests.annotate import access_dictionaries, access_llms
 from tests.annotate.study import codebook
 from tests.installation import TONE
 
@@ -72,8 +73,9 @@ IN_A_PROJECT = {
     ("POST", "gold"): (LEAD, 302, [], {"rounds": "imported", "min_votes": 1, "rule": "median"}),
     ("GET", "unresolved"): (SEE_GOLD, 200),
     ("GET", "methods"): (ANALYSE, 200),
-    ("GET", "dictionary"): (LEAD, 200),
-    ("POST", "dictionary"): (LEAD, 200),
+    ("GET", "run"): (ANALYSE, 200, [], METHOD),
+    ("GET", "run-method"): (LEAD, 200, ["dictionary"]),
+    ("POST", "run-method"): (LEAD, 200, ["dictionary"]),
     ("GET", "results"): (ANALYSE, 200),
     ("GET", "method"): (ANALYSE, 200, [], METHOD),
     ("GET", "errors"): (ANALYSE, 200, [], METHOD),
@@ -136,6 +138,7 @@ IN_A_PROJECT = {
     ("POST", "api-rounds"): (LEAD, 201, [], {"name": "next", "coders_per_unit": 2}),
     ("POST", "api-import"): (LEAD, 202, ["units"], units_file),
     ("GET", "api-job"): (LEAD, 200, ["JOB"]),
+    ("POST", "api-job"): (LEAD, 409, ["JOB"]),
     ("DELETE", "api-job"): (LEAD, 202, ["JOB"]),
     ("GET", "api-units"): (ANALYSE, 200),
     ("PATCH", "api-units"): (LEAD, 200, [], {"excluded": False}),
@@ -155,7 +158,7 @@ IN_A_PROJECT = {
     ("POST", "api-gold"): (LEAD, 201, [], {"rounds": ["imported"]}),
     ("GET", "api-unresolved"): (SEE_GOLD, 200),
     ("GET", "api-methods"): (ANALYSE, 200),
-    ("POST", "api-dictionary"): (LEAD, 202, [], {"name": "d", "words": {"neg": ["text"]}}),
+    ("POST", "api-run"): (LEAD, 202, ["dictionary"], {"name": "d", "words": {"neg": ["text"]}}),
     ("GET", "api-compare"): (ANALYSE, 200),
     ("GET", "api-errors"): (ANALYSE, 200, [], METHOD),
     ("GET", "api-export"): (ANALYSE, 200, ["gold", "csv"]),
@@ -179,6 +182,9 @@ ON_THE_SERVER = {
     ("GET", "api-projects"): (401, 200, 200),
     ("POST", "api-projects"): (401, 403, 201, {"title": "Another"}),
 }
+for more in (access_dictionaries, access_llms):
+    IN_A_PROJECT |= more.IN_A_PROJECT
+    ON_THE_SERVER |= more.ON_THE_SERVER
 TESTED_APART = {"api-submit", "api-skip", "api-flag", "crowd-entry", "link", "sheet", "sheet-tab"}
 
 

@@ -14,7 +14,7 @@ def start_import(study, content):
 def dictionary_job(study, **fields):
     return Job.objects.create(
         project=study.project,
-        function="annotate.methods.dictionary.run_dictionary",
+        function="annotate.methods.running.run_method",
         arguments={"name": "d", "words": {"neg": ["text"]}},
         **fields,
     )

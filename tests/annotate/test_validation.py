@@ -1,8 +1,8 @@
 import pytest
+from annotate.methods.dictionary import run_dictionary, split_entries
 
 from annotate.base.errors import Refusal
 from annotate.corpus.models import Document
-from annotate.methods.dictionary import run_dictionary, split_entries
 from tests.annotate.study import csv_text
 
 

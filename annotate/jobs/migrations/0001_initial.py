@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ("title", models.TextField()),
                 ("function", models.CharField(max_length=200)),
                 ("arguments", models.JSONField()),
+                ("is_slow", models.BooleanField(default=False)),
                 (
                     "status",
                     models.CharField(

@@ -34,6 +34,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Reply",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("request_hash", models.CharField(max_length=64)),
+                ("content", models.JSONField()),
+                ("created_at", models.DateTimeField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="replies",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -44,15 +67,12 @@ class Migration(migrations.Migration):
                 ),
                 ("ready", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("imported", "Imported"), ("dictionary", "Dictionary")],
-                        max_length=20,
-                    ),
-                ),
+                ("kind", models.CharField(max_length=20)),
+                ("on", models.CharField(default="", max_length=140)),
                 ("settings", models.JSONField()),
                 ("seen_splits", models.JSONField(default=list)),
+                ("seen_units", models.JSONField(default=list)),
+                ("details", models.JSONField(default=dict)),
                 ("n_predictions", models.IntegerField()),
                 ("n_answered", models.IntegerField()),
                 (
@@ -97,6 +117,10 @@ class Migration(migrations.Migration):
                             ("unparsable", "Unparsable"),
                             ("no match", "No Match"),
                             ("tie", "Tie"),
+                            ("refused", "Refused"),
+                            ("cut off", "Cut Off"),
+                            ("too long", "Too Long"),
+                            ("failed", "Failed"),
                         ],
                         max_length=20,
                     ),
@@ -146,6 +170,12 @@ class Migration(migrations.Migration):
             model_name="method",
             constraint=models.UniqueConstraint(
                 fields=("question", "name"), name="one_method_a_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="reply",
+            constraint=models.UniqueConstraint(
+                fields=("project", "request_hash"), name="one_reply_a_request"
             ),
         ),
         migrations.AddConstraint(

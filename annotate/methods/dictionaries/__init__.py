@@ -1,0 +1,1 @@
+"""Dictionary files, the rules that turn scores into categories, and the editor."""

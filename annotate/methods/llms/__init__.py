@@ -1,0 +1,1 @@
+"""Endpoints, prompts, requests and replies."""
