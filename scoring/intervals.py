@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from scoring.arrays import Floats, Integers, ratio
+from scoring.arrays import Floats, Integers, indicator_matrix, ratio
 from scoring.estimate import Estimate
 
 RESAMPLES = 2000
@@ -96,6 +96,41 @@ def bounds(
     statistic: Statistic, frequency: Floats, prior: Floats, *, confidence: float, seed: int
 ) -> Floats:
     return percentiles(resample(statistic, frequency, prior, seed=seed), confidence)
+
+
+def over_units(
+    statistic: Statistic,
+    cell: Integers,
+    weights: Floats | None,
+    prior: Floats,
+    *,
+    confidence: float | None,
+    seed: int,
+) -> tuple[Floats, Floats | None]:
+    """The value and limits of a statistic of cells, from each unit's cell and weight.
+
+    Weights are scaled to a mean of 1. A pseudo-unit has the weighted mean of the weights,
+    so that a thinly sampled stratum without errors is not taken to be certain.
+    """
+    size = len(prior)
+    frequency = np.bincount(cell, minlength=size).astype(float)
+    of_classes = statistic
+    if weights is not None and len(weights):
+        scaled = weights / weights.mean()
+        (cells, heft), counts = np.unique(np.array([cell, scaled]), axis=1, return_counts=True)
+        cells = np.concatenate([cells.astype(np.int64), np.arange(size)])
+        heft = np.concatenate([heft, np.full(size, scaled @ scaled / scaled.sum())])
+        spread = indicator_matrix(np.arange(len(cells)), cells, (len(cells), size), dense=False)
+        frequency = np.concatenate([counts, np.zeros(size)])
+        prior = np.concatenate([np.zeros(len(counts)), prior])
+
+        def of_classes(class_weights: Floats) -> Floats:
+            return statistic((class_weights * heft) @ spread)
+
+    value = of_classes(frequency[None, :])[0]
+    if confidence is None or not len(cell):
+        return value, None
+    return value, bounds(of_classes, frequency, prior, confidence=confidence, seed=seed)
 
 
 def to_estimate(value: float, limits: Floats | None, *, n: int, if_undefined: str) -> Estimate:

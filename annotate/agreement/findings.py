@@ -81,7 +81,7 @@ def kappa_word(kappa: scoring.Estimate) -> str:
 
 
 def findings(report: Report) -> list[Finding]:
-    parts = (_about_changes, _about_categories, _about_coders, _about_drift)
+    parts = (_about_changes, _about_coders, _about_categories, _about_drift)
     return [finding for part in parts for finding in part(report)]
 
 
@@ -92,7 +92,7 @@ def _about_changes(report: Report) -> Iterator[Finding]:
     if report.n_off_scale:
         names = listed(quoted(c.name) for c in report.source.scale.categories if c.off_scale)
         text = (
-            f"{counted(report.n_off_scale, 'label')} of {names} are off the scale: they count in "
+            f"Off the scale: {counted(report.n_off_scale, 'label')} of {names}. These count in "
             f"nominal figures, and are set aside for {report.level} α and weighted coefficients."
         )
         yield Finding("off scale", text)
@@ -120,10 +120,8 @@ def _about_categories(report: Report) -> Iterator[Finding]:
     if alpha < RELIABLE and len(used) > 2 and report.confused:
         pair = report.confused[0]
         first, second = (quoted(report.name_of(category)) for category in pair.categories)
-        merged, gain = pair.alpha_if_merged.value, ""
-        now, name = (kappa, "nominal α") if report.n_off_scale else (alpha, "α")
-        if merged and merged > now:
-            gain = f" Merged, they would give {name} {decimal(merged)}."
+        merged = pair.alpha_if_merged.value
+        gain = f" Merged, they would give α {decimal(merged)}." if merged and merged > alpha else ""
         yield Finding(
             "confused categories",
             f"{first} and {second} are confused most: on {counted(pair.n_units, 'unit')}, "

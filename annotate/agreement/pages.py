@@ -8,6 +8,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils.http import content_disposition_header, urlencode
 
+import scoring
 from annotate.agreement import charts, tables, units
 from annotate.agreement.findings import findings, kappa_word, outlook, reading
 from annotate.agreement.forms import request_from
@@ -86,6 +87,7 @@ def _overview(request: HttpRequest, report: Report) -> Context:
     )
     shown = {key: tables.table_of(report, key) for key in keys}
     is_small = len(report.ratings.categories) <= tables.MAX_SIDE_ON_PAGE
+    is_small &= report.level not in scoring.SET_LEVELS  # combinations of labels make a maze
     return context | {
         "findings": findings(report),
         "tables": shown,

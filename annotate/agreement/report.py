@@ -39,7 +39,6 @@ class Report:
         # Nominal figures count every label, and those of the level only the labels on its scale.
         self.measured = on_scale(self.ratings, source.scale, self.level)
         self.n_off_scale = len(self.ratings.label) - len(self.measured.label)
-        self.level_of_merges = "nominal" if self.n_off_scale else self.level
         try:
             self.alpha = scoring.alpha(self.measured, self.level)
         except ValueError as error:
@@ -105,10 +104,18 @@ class Report:
 
     @cached_property
     def confused(self) -> list[scoring.ConfusedPair]:
-        if not self.is_diagnosed:
+        if not self.is_diagnosed or self.level in scoring.SET_LEVELS:
             return []
-        given = self.ratings if self.n_off_scale else self.measured
-        return scoring.confused_pairs(given, self.level_of_merges)
+        if not self.n_off_scale:
+            return scoring.confused_pairs(self.measured, self.level)
+        # Counted on all labels; but only neighbours on the scale can merge, at the scale's level.
+        on = {
+            p.categories: p.alpha_if_merged
+            for p in scoring.confused_pairs(self.measured, self.level)
+        }
+        apart = Estimate.undefined("Only neighbours on the scale can merge.")
+        pairs = scoring.confused_pairs(self.ratings, confidence=None)
+        return [replace(pair, alpha_if_merged=on.get(pair.categories, apart)) for pair in pairs]
 
     @cached_property
     def coders(self) -> list[scoring.CoderProfile]:
@@ -152,15 +159,14 @@ class Report:
         """Each coder against their own answers: in retests, and in each earlier round."""
         names, [this, *pooled] = list(self._rounds), self.source.origin
         earlier = names[: names.index(this)] if this in names and not pooled else []
-        sides = {name: (self._rounds[name], self.measured) for name in earlier}
+        others = {name: self._rounds[name] for name in earlier}
         if retests := self.source.retests():
-            first, again = (on_scale(side, self.source.scale, self.level) for side in retests)
-            sides[RETESTS] = first, again
+            others[RETESTS] = on_scale(retests, self.source.scale, self.level)
         return [
             (name, pair)
-            for name, (then, now) in sides.items()
-            if then.categories == now.categories
-            for pair in scoring.self_agreement(then, now, self.level)
+            for name, given in others.items()
+            if (sides := self._on_one_scale(given))
+            for pair in scoring.self_agreement(*sides, self.level)
         ]
 
     @cached_property
@@ -181,9 +187,23 @@ class Report:
     def _labels(self) -> list[str]:
         """Those that the sets of a multi-label question are made of."""
         used = {str(label) for chosen in self.ratings.categories for label in as_set(chosen)}
-        return [code for code in self.source.names if code in used] + sorted(
-            used - {*self.source.names}
+        return list(self.source.names) or sorted(used)
+
+    def _on_one_scale(
+        self, other: scoring.Ratings
+    ) -> tuple[scoring.Ratings, scoring.Ratings] | None:
+        """Sets and numbers are categories only where they are used. Two orders have no union."""
+        place = {
+            c: at
+            for at, c in enumerate(dict.fromkeys([*self.measured.categories, *other.categories]))
+        }
+        if self.level == "ordinal" and list(other.categories) != list(self.measured.categories):
+            return None
+        first, second = (
+            side.recoded(np.array([place[c] for c in side.categories], dtype=np.int64), list(place))
+            for side in (other, self.measured)
         )
+        return first, second
 
     def _one_label(self, label: str) -> scoring.CategoryAgreement:
         lacks = np.array([label not in as_set(chosen) for chosen in self.ratings.categories])

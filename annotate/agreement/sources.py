@@ -20,6 +20,7 @@ from annotate.corpus.filters import metadata_value
 from annotate.corpus.models import Unit
 from annotate.projects.models import Member
 from annotate.projects.queries import member_names
+from scoring.agreement.ratings import as_set
 from scoring.arrays import Floats, Integers
 
 MAX_ROUNDS_COMPARED = 10
@@ -70,7 +71,7 @@ class Source:
     def rounds_in_order(self) -> Iterator[tuple[str, scoring.Ratings, Scale]]:
         return iter(())
 
-    def retests(self) -> tuple[scoring.Ratings, scoring.Ratings] | None:
+    def retests(self) -> scoring.Ratings | None:
         return None
 
     def checks(self) -> dict[str, tuple[int, int]]:
@@ -110,7 +111,11 @@ class RoundSource(Source):
 
     @property
     def names(self) -> dict[str, str]:
-        return {code: category.name for code, category in self.labels.domain.by_code.items()}
+        if self.labels.lens.by_parent:
+            return {}
+        used = {code for chosen in self.ratings.categories for code in as_set(chosen)}
+        known = self.labels.domain.by_code.items()
+        return {code: c.name for code, c in known if code in used or not c.archived}
 
     def units_at(self, positions: Sequence[int]) -> list[Unit]:
         ids = self.labels.unit_ids[list(positions)].tolist()
@@ -154,7 +159,7 @@ class RoundSource(Source):
             if len(found.ratings.label):
                 yield round.name, found.ratings, found.scale
 
-    def retests(self) -> tuple[scoring.Ratings, scoring.Ratings] | None:
+    def retests(self) -> scoring.Ratings | None:
         return ratings.retests(self.labels)
 
     def checks(self) -> dict[str, tuple[int, int]]:

@@ -78,7 +78,7 @@ def _confused(report: Report) -> FigureTable:
             "Categories",
             "Units",
             "Share of disagreement",
-            f"{'Nominal ' * bool(report.n_off_scale)}α if merged",
+            "α if merged",
         ],
         [
             (" and ".join(map(report.name_of, p.categories)), p.n_units, p.share, p.alpha_if_merged)
@@ -119,7 +119,7 @@ def _use(report: Report) -> FigureTable:
             ]
             for c in report.coders
         ],
-        "Each coder's share of labels in a category, beside the others' on the same units."
+        "Each coder's share of labels in a category beside the others', on the units they share."
         + (f" These are the {len(shown)} most used." if len(shown) < len(totals) else ""),
     )
 

@@ -17,7 +17,7 @@ from scoring.arrays import Floats
 
 ORDERED_LEVELS = ("ordinal", "interval", "ratio")
 _LEVELS: dict[str, str] = {QuestionType.MULTI: "masi", QuestionType.NUMBER: "interval"}
-_FRESH_SAMPLE = (
+FRESH_SAMPLE = (
     "A change made after seeing the labels flatters α: report both, and measure again on a fresh "
     "reliability sample."
 )
@@ -32,7 +32,7 @@ class Variant:
 
     def advice(self, now: scoring.Estimate) -> str:
         before, after = (with_interval(alpha, 3) for alpha in (self.alpha, now))
-        return f"{self.change} α was {before} before, and is {after} after. {_FRESH_SAMPLE}"
+        return f"{self.change} α was {before} before, and is {after} after. {FRESH_SAMPLE}"
 
 
 def level_of(question_type: str) -> str:
@@ -72,7 +72,7 @@ def variants(labels: RoundLabels, level: str) -> Iterator[Variant]:
     if domain.has_parents and not labels.lens.by_parent:
         yield Variant("by_parent", "By parent category", alpha_of(through(by_parent=True), level))
     if inclusion.could_differ(rounds):
-        chances = inclusion.probabilities(rounds, labels.unit_ids)
+        chances = inclusion.probabilities(rounds, labels.unit_ids, twice=True)
         if len(np.unique(chances[~np.isnan(chances)].round(12))) > 1:
             name = "Weighted by inclusion probability"
             yield Variant("weighted", name, alpha_of(labels, level, 1 / chances))

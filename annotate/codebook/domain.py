@@ -11,7 +11,13 @@ from annotate.base.wording import listed, plain, quoted
 from annotate.codebook import values
 from annotate.codebook.matching import CategoryMatcher, as_number
 from annotate.codebook.models import Category, Question
-from annotate.codebook.spec import ONE_CATEGORY, QuestionSpec, QuestionType, storage
+from annotate.codebook.spec import (
+    ONE_CATEGORY,
+    WITH_CATEGORIES,
+    QuestionSpec,
+    QuestionType,
+    storage,
+)
 from annotate.codebook.values import Stored, Value
 
 if TYPE_CHECKING:
@@ -114,10 +120,16 @@ class Domain:
         return self.scale({self.by_id[pk].code for pk in used if pk in self.by_id})
 
     def in_order(self, found: Iterable[Value]) -> list[Value]:
+        is_category = self.question.type in WITH_CATEGORIES
+
         def place(value: Value) -> Any:
             if isinstance(value, frozenset):
                 return len(value), sorted(self.by_code[code].position for code in value)
-            return self.by_code[str(value)].position if self.by_code else value
+            return (
+                self.by_code[str(value)].position
+                if isinstance(value, str) and is_category
+                else value
+            )
 
         return sorted(found, key=place)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from annotate.base.errors import Refusal
 from annotate.codebook.models import Version
 from annotate.codebook.reading import code_from
 from annotate.codebook.spec import WITH_CATEGORIES, CategorySpec, QuestionType
@@ -84,7 +85,10 @@ def to_save(draft: Draft) -> Draft:
         return {**question, **no_range, "categories": [c | on_scale for c in filled]}
 
     questions = map(tidied, draft["questions"])
-    return {**draft, "questions": [q for q in questions if q["prompt"] or q["categories"]]}
+    written = [question for question in questions if question["prompt"] or question["categories"]]
+    if not written:
+        raise Refusal("Write a question, and its categories.")
+    return {**draft, "questions": written}
 
 
 def for_page(draft: Draft, version: Version | None) -> Draft:

@@ -3,7 +3,7 @@ from django.db import transaction
 from annotate.base.errors import Refusal
 from annotate.base.wording import quoted
 from annotate.codebook import queries
-from annotate.codebook.changes import Change
+from annotate.codebook.changes import Change, changes
 from annotate.codebook.models import Category, Question, Version
 from annotate.codebook.spec import Codebook, QuestionSpec
 from annotate.projects import audit
@@ -27,7 +27,8 @@ def save_codebook(*, project: Project, codebook: Codebook, by: User | None) -> V
         current = question.categories.filter(archived=False)
         ids[spec.code] = [question.pk, dict(current.values_list("code", "pk"))]
     number = latest.number + 1 if latest else 1
-    audit.record(project, by, "codebook.saved", version=number)
+    changed = [change.what for change in changes(latest.codebook, codebook)] if latest else []
+    audit.record(project, by, "codebook.saved", version=number, changes=" ".join(changed[:20]))
     return project.codebook_versions.create(number=number, content=codebook.as_json(), ids=ids)
 
 

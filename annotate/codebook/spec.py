@@ -16,9 +16,9 @@ from annotate.files.text import decode, read_yaml
 
 
 class QuestionType(TextChoices):
-    NOMINAL = "nominal", "Nominal: one category, with no order"
-    ORDINAL = "ordinal", "Ordinal: one category, from low to high"
-    MULTI = "multi", "Multi-label: any number of categories"
+    NOMINAL = "nominal", "Nominal: one category"
+    ORDINAL = "ordinal", "Ordinal: from low to high"
+    MULTI = "multi", "Multi-label: any that apply"
     NUMBER = "number", "A number"
     TEXT = "text", "Free text"
 

@@ -88,6 +88,7 @@ def restructure(request: HttpRequest, member: Member) -> HttpResponse:
         "question": question,
         "questions": queries.questions(project, WITH_CATEGORIES),
         "spec": queries.current_spec(question),
+        "ticked": form.getlist("categories"),
     }
     return render(request, "codebook/restructure.html", context)
 

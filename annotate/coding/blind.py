@@ -59,7 +59,7 @@ def unblind(*, round: Round, member: Member) -> None:
 
 
 def _could_be_swayed(member: Member, round: Round) -> bool:
-    unanswered = [Assignment.State.HELD, Assignment.State.WITHDRAWN]
+    unanswered = [*Assignment.UNANSWERED, *Assignment.TAKEN_BACK]  # each can still be answered
     return (
         (round.is_open or round.assignments.filter(state__in=unanswered, coder=member).exists())
         and not is_unblinded(round, member)

@@ -66,10 +66,10 @@ def _retests(round: Round, coder: Member, dice: random.Random) -> Iterator[Extra
     recent = sql.rows(
         """
         SELECT unit_id, purpose, state FROM coding_assignment
-        WHERE coder_id = %s AND ticket IS NOT NULL AND round_id + 0 = %s
+        WHERE coder_id = %s AND ticket >= %s AND round_id + 0 = %s
         ORDER BY ticket DESC LIMIT %s
         """,
-        *(coder.pk, round.pk, 2 * RETEST_GAP.stop),
+        *(coder.pk, round.first_ticket, round.pk, 2 * RETEST_GAP.stop),
     )
     retested = {unit for unit, purpose, _ in recent if purpose == Purpose.RETEST}
     done = [unit for unit, *kind in recent if kind == [Purpose.PLANNED, Assignment.State.DONE]]

@@ -47,7 +47,10 @@ class RoundForm(forms.Form):
     seed = forms.IntegerField(
         min_value=0, required=False, help_text="The same seed and filter draw the same units."
     )
-    new_only = _switch("Leave out the units that earlier rounds on this sample have")
+    new_only = _switch(
+        "Leave out the units that earlier rounds on this sample have",
+        "Those that only excluded coders coded stay in.",
+    )
     coders_per_unit = forms.IntegerField(
         min_value=1, max_value=MAX_CODERS_PER_UNIT, help_text="Agreement needs at least two."
     )

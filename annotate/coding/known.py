@@ -34,10 +34,15 @@ def in_set(project: Project, name: str) -> list[KnownUnit]:
 
 def usable(project: Project, name: str, version: Version, *, hidden: bool = False) -> list[int]:
     """The ids of those that have a right answer in this version, in a fixed random order."""
+    examples = (
+        set(project.known_units.filter(is_example=True).values_list("unit", flat=True))
+        if hidden
+        else set()
+    )
     ids = [
         known.pk
         for known in in_set(project, name)
-        if marking.right_answers(known, version.codebook) and not (hidden and known.is_example)
+        if marking.right_answers(known, version.codebook) and known.unit_id not in examples
     ]
     if not ids:
         raise Refusal(

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 
 from annotate.base.errors import Refusal
 from annotate.codebook import values
-from annotate.codebook.spec import MEASURED, Codebook, QuestionSpec
+from annotate.codebook.spec import MEASURED, ONE_CATEGORY, Codebook, QuestionSpec
 from annotate.codebook.values import Value
 from annotate.coding.models import Assignment, KnownUnit, Round
 from annotate.projects.models import Member
@@ -68,7 +68,7 @@ def mark_of(round: Round, coder: Member) -> Mark:
 
 def right_answers(known: KnownUnit, codebook: Codebook) -> dict[str, Value]:
     """In the terms of this version. An answer that it no longer allows is left out."""
-    found = {}
+    found: dict[str, Value] = {}
     for code, answer in known.answers.items():
         question = codebook.by_code.get(code)
         if question and question.type in MEASURED:
@@ -76,7 +76,16 @@ def right_answers(known: KnownUnit, codebook: Codebook) -> dict[str, Value]:
                 found[code] = values.checked_answer(question, _merged(question, answer))
             except Refusal:
                 continue
-    return found
+    # An answer to a question that only one earlier answer shows implies that answer.
+    for question in reversed(codebook.questions):
+        for code, shown_for in question.show_if.items() if question.code in found else ():
+            if len(shown_for) == 1 and codebook.by_code[code].type in ONE_CATEGORY:
+                found.setdefault(code, shown_for[0])
+    return {
+        question.code: found[question.code]
+        for question in codebook.questions
+        if question.code in found
+    }
 
 
 def is_correct(known: KnownUnit, codebook: Codebook, answers: Mapping[str, Value]) -> bool:

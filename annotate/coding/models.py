@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.db import models
@@ -17,7 +18,7 @@ class KnownUnit(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="known_units")
     set_name = models.CharField(max_length=120)
     key = models.CharField(max_length=250)
-    unit = models.ForeignKey(Unit, models.PROTECT, null=True, related_name="+")  # its original
+    unit = models.ForeignKey(Unit, models.PROTECT, null=True, related_name="known_copies")
     is_example = models.BooleanField(default=False)  # every coder can read it in the codebook
     text = models.TextField()
     before = models.TextField(default="")
@@ -77,6 +78,11 @@ class Round(Staged):
         return self.closed_at is None
 
     @property
+    def first_ticket(self) -> int:
+        """None of its tickets is lower, even if the clock was put back by some hours."""
+        return int((self.created_at - timedelta(days=1)).timestamp() * 1e6)
+
+    @property
     def state(self) -> str:
         return "closed" if not self.is_open else "paused" if self.paused else "open"
 
@@ -119,6 +125,9 @@ class Assignment(models.Model):
         WITHDRAWN = "withdrawn"  # its unit is excluded from the corpus
         LAPSED = "lapsed"  # it was taken back, and its slot went to a new assignment
         SKIPPED = "skipped"  # likewise, at the coder's wish
+
+    UNANSWERED = (State.HELD, State.WITHDRAWN)
+    TAKEN_BACK = (State.LAPSED, State.SKIPPED)
 
     class Purpose(models.TextChoices):
         PLANNED = "planned"

@@ -1,7 +1,7 @@
 """Bulk changes to a round's free work. Each chunk leaves it sound, so coders go on meanwhile."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any
 
@@ -20,17 +20,18 @@ State, Purpose = Assignment.State, Assignment.Purpose
 _FIELDS = "round_id unit_id position is_single slot coder_id"
 
 
-def lay_out(round: Round, unit_ids: Sequence[int], progress: Progress = no_progress) -> None:
-    """The assignments of a round that nobody can see yet."""
-    k, seats = round.coders_per_unit, _planned_seats(round)
-    n_shared = len(unit_ids) if round.reliability_units is None else round.reliability_units
-    needs = [k] * min(n_shared, len(unit_ids)) + [1] * (len(unit_ids) - n_shared)
+def lay_out(
+    round: Round, unit_ids: Sequence[int], single: Collection[int], progress: Progress = no_progress
+) -> None:
+    """The assignments of a round that nobody can see yet. The `single` units get one coder."""
+    seats = _planned_seats(round)
+    needs = [1 if unit in single else round.coders_per_unit for unit in unit_ids]
     dealt: Iterable[Sequence[int | None]] = ([None] * n for n in needs)
     if round.balanced:
         hands = scoring.deal(needs, len(seats), seed=_seed(round))
         dealt = ([seats[at].coder_id for at in hand] for hand in hands)
     rows = (
-        (round.pk, unit, position, position > n_shared, slot, coder)
+        (round.pk, unit, position, unit in single, slot, coder)
         for position, (unit, coders) in enumerate(zip(unit_ids, dealt, strict=True), 1)
         for slot, coder in enumerate(coders, 1)
     )

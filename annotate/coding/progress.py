@@ -1,5 +1,6 @@
 """How far each coder is in a round."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -125,9 +126,26 @@ def holdups(round: Round, coders: list[CoderProgress]) -> list[str]:
     remaining = round.n_assignments - vars(round)["n_done"]
     if len(caps) == len(working) > 0 and sum(caps) < remaining and not round.completion_code:
         found.append("With these caps the coders cannot finish the round.")
+    if n := _skipped_by_all(round, {coder.seat.coder_id for coder in working}):
+        found.append(
+            f"{counted(n, 'skipped unit')} can go to nobody else. Add a coder, exclude such units "
+            "from the corpus, or close the round without them."
+        )
     if round.training and not round.training.is_open and any(c.is_kept_out for c in working):
         found.append("Its training is closed, so those who have not passed must be admitted.")
     return found
+
+
+def _skipped_by_all(round: Round, working: set[int]) -> int:
+    """How many skipped units still need a label that every coder has given or declined."""
+    skipped = round.assignments.filter(state=State.SKIPPED).values("unit")
+    on_them = Assignment.objects.filter(unit__in=skipped, round=round).exclude(state=State.LAPSED)
+    coders, waiting = defaultdict(set), set[int]()
+    for unit, coder, state in on_them.values_list("unit", "coder", "state"):
+        coders[unit].add(coder)
+        if state == State.FREE and coder is None:
+            waiting.add(unit)
+    return sum(working <= coders[unit] for unit in waiting)
 
 
 def round_json(round: Round) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from django.db.models.functions import Coalesce
 from annotate.base.errors import NotFound, Refusal
 from annotate.base.wording import listed, quoted
 from annotate.coding import marking
-from annotate.coding.models import Round
+from annotate.coding.models import Label, Round
 from annotate.projects import access
 from annotate.projects.models import Member, Project
-from annotate.projects.queries import get_teammate
+from annotate.projects.queries import excluded_coders, get_teammate
 
 NO_ROUNDS = "The project has no rounds yet. Open one, or import labels."
 
@@ -59,6 +59,15 @@ def named_or_all_rounds(project: Project, names: Sequence[str]) -> list[Round]:
     return sorted(named, key=lambda round: round.pk)
 
 
+def counted_labels(
+    project: Project, *, for_gold: bool, with_excluded: bool = False
+) -> QuerySet[Label]:
+    """The one place that says which labels count. Narrow it to some of the project's rounds."""
+    labels = Label.objects.filter(**{"for_gold" if for_gold else "for_reliability": True})
+    excluded = [] if with_excluded else excluded_coders(project)
+    return labels.exclude(coder__in=excluded) if excluded else labels
+
+
 def coders(project: Project) -> QuerySet[Member]:
     """Those who are expected to code. A lead may, too."""
     active = project.members.filter(is_crowd=False, archived_at=None, exclusion="")
@@ -85,5 +94,6 @@ def get_active_coder(project: Project, name: str) -> Member:
 def _named(among: QuerySet[Round], name: str) -> Round:
     round = among.filter(name=name).first()
     if round is None:
-        raise NotFound(f"There is no round called {quoted(name)}.")
+        names = listed(among.values_list("name", flat=True)) or "none"
+        raise NotFound(f"There is no round called {quoted(name)}. The rounds are: {names}.")
     return round

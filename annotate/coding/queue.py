@@ -3,6 +3,8 @@
 from itertools import islice
 from typing import Any
 
+from django.db.models import Q
+
 from annotate.base import sql
 from annotate.base.wording import quoted
 from annotate.coding import claims, extras, marking, shown
@@ -11,10 +13,12 @@ from annotate.coding.standing import Standing, coder_transaction, standing_of
 from annotate.projects.models import Member
 
 MAX_HELD = 10
+_MOST_SERVED = 4  # times a worker's cap: room for the most extras there can be, and for skips
 HEAVY = ("known_ids", "version__content", "version__ids")  # read only when they are needed
 
 CLOSED = "This round is closed."
 PAUSED = "This round is paused. It goes on when the project's lead resumes it."
+FINISHED = "You have finished. Thank you for taking part."
 NO_MORE = "There is no more work for you in this round."
 NOT_IN_PLAN = "This round is shared out among other coders. The project's lead can add you."
 COMPLETE = "Every unit in this round has all of its labels."
@@ -61,6 +65,14 @@ def top_up(round: Round, coder: Member, standing: Standing) -> dict[str, Any]:
         reply["go_to"] = must_train
     elif not hand and reason != PAUSED:
         reply |= _parting(round, coder)
+        if "completion_code" in reply and reason in (
+            COMPLETE,
+            CAPPED,
+            OTHERS_NEEDED,
+            OTHERS_HOLD,
+            TIES_MAY_COME,
+        ):
+            reply["reason"] = FINISHED
     return reply
 
 
@@ -102,6 +114,8 @@ def _fill(round: Round, coder: Member, standing: Standing, hand: dict[int, bool]
     room = min(MAX_HELD, max(1, remaining // standing.n_coders)) - len(hand)
     if standing.cap is not None:
         room = min(room, standing.cap - standing.n_done - sum(hand.values()))
+        if coder.is_crowd and standing.n_served >= _MOST_SERVED * standing.cap + MAX_HELD:
+            room = 0  # or skipping would let anyone with the link read the whole sample
     if room <= 0:
         return CAPPED
     others_hold = False
@@ -148,8 +162,15 @@ def _parting(round: Round, coder: Member) -> dict[str, str]:
         gated = Round.objects.filter(training=round, closed_at=None).order_by("-pk")
         if following := (gated.filter(seats__coder=coder) if coder.is_crowd else gated).first():
             return {"go_to": following.name}
+    return {"completion_code": code} if (code := completion_code(round, coder)) else {}
+
+
+def completion_code(round: Round, coder: Member) -> str:
+    """Of this round or, for a training, of the newest that the worker entered through it."""
     if not coder.is_crowd:
-        return {}
-    seats = coder.seats.select_related("round")
-    code = max(seat.round.completion_code for seat in seats)
-    return {"completion_code": code} if any(s.n_done or s.n_extra for s in seats) else {}
+        return ""
+    entered = coder.seats.filter(Q(round=round) | Q(round__training=round)).order_by("pk")
+    codes = entered.exclude(round__completion_code="").values_list(
+        "round__completion_code", flat=True
+    )
+    return codes.last() or ""

@@ -15,6 +15,7 @@ from annotate.codebook.models import Category, Question
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.codebook.values import Value, as_cell, from_json
 from annotate.coding.models import Assignment, Label, Round
+from annotate.coding.queries import counted_labels
 from annotate.coding.revisions import latest_by_assignment
 from annotate.corpus.models import Design, Unit
 from annotate.projects.queries import excluded_coders, member_names
@@ -56,12 +57,12 @@ def for_reliability(
 
 
 def for_gold(question: Question, rounds: Sequence[Round]) -> RoundLabels:
-    """Each coder's latest answer on a unit. A round that recodes a unit replaces earlier votes."""
+    """Each coder's latest answer on a unit."""
     return _load(question, rounds, Lens(), for_gold=True)
 
 
-def retests(labels: RoundLabels) -> tuple[scoring.Ratings, scoring.Ratings] | None:
-    """The first answers and the answers to retests, on the same units and categories."""
+def retests(labels: RoundLabels) -> scoring.Ratings | None:
+    """The answers to retests, on the same units as the first answers."""
     done = Assignment.objects.filter(
         round__in=[round for round in labels.rounds if round.retest_every],
         state=Assignment.State.DONE,
@@ -81,8 +82,7 @@ def retests(labels: RoundLabels) -> tuple[scoring.Ratings, scoring.Ratings] | No
     categories = list(dict.fromkeys([*first.categories, *again.values()]))
     unit, coder = np.array(list(again)).T
     label = np.array([categories.index(value) for value in again.values()])
-    earlier = replace(first, categories=categories)
-    return earlier, replace(earlier, unit=unit, coder=coder, label=label)
+    return replace(first, unit=unit, coder=coder, label=label, categories=categories)
 
 
 def _seen(labels: RoundLabels, answer: Any) -> Value:
@@ -97,10 +97,9 @@ def _through(lens: Lens, domain: Domain, value: Value) -> Value:
 def _load(
     question: Question, rounds: Sequence[Round], lens: Lens, *, for_gold: bool
 ) -> RoundLabels:
-    domain, flag = Domain(question), "for_gold" if for_gold else "for_reliability"
-    labels = Label.objects.filter(round__in=rounds, question=question, **{flag: True})
-    if not lens.with_excluded and (excluded := excluded_coders(question.project)):
-        labels = labels.exclude(coder__in=excluded)
+    domain = Domain(question)
+    counted = counted_labels(question.project, for_gold=for_gold, with_excluded=lens.with_excluded)
+    labels = counted.filter(round__in=rounds, question=question)
     columns, given = _columns(labels, domain)
     if len(rounds) > 1 and columns.size:
         columns = columns[:, _once_a_coder(question, rounds, columns, for_gold=for_gold)]
@@ -110,9 +109,10 @@ def _load(
     seen = {at: _through(lens, domain, given[at]) for at in _present(answer)}
     scale = _scale(domain, lens, set(seen.values()))
     position = {value: at for at, value in enumerate(scale.values)}
-    unit_ids, unit_at = np.unique(unit, return_inverse=True)
+    listed = np.concatenate([unit, _of_excluded_coders(question, rounds)]) if for_gold else unit
+    unit_ids, unit_at = np.unique(listed, return_inverse=True)
     ratings = scoring.Ratings(
-        unit=unit_at,
+        unit=unit_at[: len(unit)],
         coder=_looked_up(coder, {pk: at for at, pk in enumerate(coder_ids)}),
         label=_looked_up(answer, {at: position[value] for at, value in seen.items()}),
         units=unit_ids.tolist(),
@@ -121,6 +121,13 @@ def _load(
         clusters=None if for_gold else _documents(rounds, unit_ids),
     )
     return RoundLabels(domain, rounds, lens, scale, ratings, unit_ids, coder_ids, ids)
+
+
+def _of_excluded_coders(question: Question, rounds: Sequence[Round]) -> Integers:
+    """Their units stay in gold's list, even where that leaves no vote."""
+    theirs = Label.objects.filter(coder__in=excluded_coders(question.project), for_gold=True)
+    [units] = sql.integer_columns(theirs.filter(round__in=rounds, question=question), "unit_id")
+    return units
 
 
 def _columns(labels: QuerySet[Label], domain: Domain) -> tuple[Integers, dict[int, Value]]:
@@ -144,10 +151,11 @@ def _columns(labels: QuerySet[Label], domain: Domain) -> tuple[Integers, dict[in
 def _once_a_coder(
     question: Question, rounds: Sequence[Round], columns: Integers, *, for_gold: bool
 ) -> Integers:
+    """A round that recodes a split category replaces the earlier answers on its units."""
     _, round, unit, coder, _ = columns
     kept = np.ones(len(round), dtype=bool)
     for later in rounds:
-        if for_gold and later.recodes and later.recodes.question_id == question.pk:
+        if later.recodes and later.recodes.question_id == question.pk:
             kept &= (round >= later.pk) | ~np.isin(unit, unit[round == later.pk])
     order = np.flatnonzero(kept)[np.argsort((-round if for_gold else round)[kept])]
     _, first = np.unique((unit * (coder.max() + 1) + coder)[order], return_index=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotate.base import sql
@@ -15,13 +16,14 @@ from annotate.base.wording import checked_name, counted, free_name, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.models import Category, Version
 from annotate.coding import known, planning, queries
-from annotate.coding.models import Assignment, Label, Round, Seat
+from annotate.coding.models import Assignment, Round, Seat
 from annotate.corpus import queries as corpus
 from annotate.corpus.filters import UnitFilter
 from annotate.corpus.models import Sample
 from annotate.corpus.samples import draw_sample, pick_units, units_in_order
 from annotate.projects import audit
 from annotate.projects.models import Member, Project, User
+from annotate.projects.queries import excluded_coders
 
 MAX_CODERS_PER_UNIT = 100
 EXTRA_EVERY = range(3, 1001)
@@ -80,17 +82,22 @@ def open_round(
             sample = pick_units(unit_ids=units_labelled(recode), description=about, **new)
         round.sample = sample or draw_sample(size=size, frame=frame, seed=seed, **new)
         round.recodes = recode
-        units = _in_order(round, project.rounds.filter(sample=sample) if plan.new_only else [])
+        earlier = list(project.rounds.filter(sample=sample)) if plan.new_only else []
+        at_random = _in_order(round, earlier, by_document=False)
+        units = _in_order(round, earlier, by_document=True) if plan.by_document else at_random
         if not units:
             raise Refusal("Earlier rounds have every unit of this sample. Enlarge it first.")
         round.save()
         Seat.objects.bulk_create(Seat(round=round, coder=coder, share=0) for coder in coders)
-        planning.lay_out(round, units, progress)
+        planning.lay_out(
+            round, units, set(at_random[plan.reliability_units or len(units) :]), progress
+        )
         excluded = corpus.units(project).filter(excluded=True).values_list("pk", flat=True)
         with transaction.atomic():
             round.publish()
             planning.withdraw(round, excluded)
-            chosen = {key: value for key, value in asdict(plan).items() if value}
+            planned = asdict(plan) | {"check_every": round.check_every, "sample": round.sample.name}
+            chosen = {key: value for key, value in planned.items() if value}
             audit.record(project, by, "round.opened", name=round.name, **chosen)
     return round
 
@@ -132,9 +139,8 @@ def units_labelled(category: Category) -> list[int]:
     """The included units on which any coder's vote is this category, or one merged into it."""
     question = category.question
     parts = [category, *Category.objects.filter(merged_into=category)]
-    labels = Label.objects.filter(
-        round__in=question.project.rounds.all(), question=question, for_gold=True
-    )
+    labels = queries.counted_labels(question.project, for_gold=True)
+    labels = labels.filter(round__in=question.project.rounds.all(), question=question)
     found = labels.filter(unit__excluded=False).values_list("unit", "category", "category_set")
     ids, codes = {part.pk for part in parts}, {part.code for part in parts}
     units = {unit for unit, one, several in found if one in ids or codes & set(several or ())}
@@ -180,7 +186,8 @@ def follow_sample(sample: Sample) -> list[Round]:
     """An enlarged sample's open rounds get its new units. Returns those rounds."""
     growing = list(sample.rounds.filter(closed_at=None))
     earlier = list(sample.rounds.all())
-    for round, units in [(round, _in_order(round, earlier)) for round in growing]:
+    new = [_in_order(round, earlier, by_document=round.by_document) for round in growing]
+    for round, units in zip(growing, new, strict=True):
         planning.add_units(round, units)
     return growing
 
@@ -246,10 +253,12 @@ def _coders(project: Project, plan: Plan) -> list[Member]:
     return coders
 
 
-def _in_order(round: Round, but_those_of: Any) -> list[int]:
-    """The sample's units as the round hands them out, its reliability subset first."""
+def _in_order(round: Round, but_those_of: Any, *, by_document: bool) -> list[int]:
+    """The sample's units, less those that these rounds have for any but an excluded coder."""
     assert round.sample is not None
-    units = units_in_order(round.sample, by_document=round.by_document)
-    planned = Assignment.objects.filter(round__in=but_those_of, purpose=Assignment.Purpose.PLANNED)
-    [taken] = sql.integer_columns(planned, "unit_id")
+    units = units_in_order(round.sample, by_document=by_document)
+    planned = Assignment.objects.filter(round__in=but_those_of, slot__isnull=False)
+    # Its own units stay its own, whoever coded them.
+    void = Q(coder__in=excluded_coders(round.project)) & ~Q(round=round.pk or 0)
+    [taken] = sql.integer_columns(planned.exclude(void), "unit_id")
     return list(units[~np.isin(units, taken)].tolist())

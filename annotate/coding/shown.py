@@ -66,10 +66,11 @@ def own_history(round: Round, coder: Member, before: int | None = None) -> list[
     found = sql.rows(
         """
         SELECT id FROM coding_assignment
-        WHERE coder_id = %s AND ticket < %s AND round_id + 0 = %s AND state IN ('done', 'skipped')
+        WHERE coder_id = %s AND ticket BETWEEN %s AND %s AND round_id + 0 = %s
+          AND state IN ('done', 'skipped')
         ORDER BY ticket DESC LIMIT %s
         """,
-        *(coder.pk, before or 2**62, round.pk, HISTORY_LENGTH),
+        *(coder.pk, round.first_ticket, (before or 2**62) - 1, round.pk, HISTORY_LENGTH),
     )
     own = Assignment.objects.filter(pk__in=[pk for (pk,) in found]).select_related("known")
     by_ticket = {a.ticket: a for a in own if a.ticket}

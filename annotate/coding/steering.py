@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotate.base.errors import Conflict, NotFound, Refusal
 from annotate.base.staging import staging
 from annotate.base.wording import counted, listed, quoted
-from annotate.coding import need, notes, planning, queries, rounds
-from annotate.coding.models import Assignment, Round, Seat
+from annotate.coding import marking, need, notes, planning, queries, rounds
+from annotate.coding.models import Assignment, Label, Round, Seat
 from annotate.projects import access, audit
 from annotate.projects.models import Member, Project, User
 from annotate.projects.queries import get_coder
@@ -68,7 +68,17 @@ def set_exclusion(*, coder: Member, reason: str | None, by: User | None) -> str:
     if reason is None:
         return f"The labels of {coder.name} count again."
     follow_team(coder.project)
-    return f"The labels of {coder.name} are kept, but left out of reliability and new gold."
+    message = f"The labels of {coder.name} are kept, but left out of reliability and new gold."
+    counted_units = queries.counted_labels(coder.project, for_gold=True).filter(
+        unit=OuterRef("unit")
+    )
+    theirs = Label.objects.filter(round__in=coder.seats.values("round"), coder=coder, for_gold=True)
+    if n := theirs.exclude(Exists(counted_units)).values("unit").distinct().count():
+        message += (
+            f" That leaves {counted(n, 'unit')} without a label. To code just those, open a round "
+            "on the same sample that leaves out what earlier rounds have."
+        )
+    return message
 
 
 def follow_team(project: Project) -> None:
@@ -109,7 +119,10 @@ def _add(order: Order) -> str:
         raise Conflict(f"{coder.name} has seen others' labels for this round, and cannot join it.")
     order.set_seat(has_left=False, share=0 if order.round.balanced else None)
     planning.deal_again(order.round)
-    return f"{coder.name} is a coder in this round."
+    gate, message = order.round.training, f"{coder.name} is a coder in this round."
+    if gate and not marking.mark_of(gate, coder).has_passed:
+        return f"{message} They get units once they pass {quoted(gate.name)}, or you admit them."
+    return message
 
 
 def _cap(order: Order) -> str:
@@ -142,7 +155,7 @@ def _free_work(round: Round, coder: Member) -> None:
 
 
 def _in_hand(round: Round, coder: Member) -> QuerySet[Assignment]:
-    unanswered = round.assignments.filter(state__in=[State.HELD, State.WITHDRAWN], coder=coder)
+    unanswered = round.assignments.filter(state__in=Assignment.UNANSWERED, coder=coder)
     return unanswered.filter(ticket__isnull=False)
 
 

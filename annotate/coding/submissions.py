@@ -18,7 +18,6 @@ from annotate.projects import access
 from annotate.projects.models import Member, User
 
 State, Purpose = Assignment.State, Assignment.Purpose
-UNANSWERED = (State.HELD, State.WITHDRAWN)
 LABEL_FIELDS = (
     f"submission_id round_id unit_id coder_id question_id for_reliability for_gold {STORED_FIELDS}"
 )
@@ -64,7 +63,7 @@ def write_note(*, user: User, ticket: int, key: UUID, kind: Note.Kind, text: str
         elif not Note.objects.filter(key=key, **content).exists():
             raise Conflict("This key was already used for another note.")
         standing = standing_of(round, coder)
-        if kind == Note.Kind.SKIP and assignment.state in UNANSWERED:
+        if kind == Note.Kind.SKIP and assignment.state in Assignment.UNANSWERED:
             need.take_back(round, assignment, State.SKIPPED)
             if assignment.purpose == Purpose.TRAINING:
                 standing.n_extra += 1
@@ -102,12 +101,13 @@ def _is_retry(new: Submission) -> bool:
 
 def _store(submission: Submission, given: Mapping[str, Value], standing: Standing) -> None:
     assignment, round = submission.assignment, submission.assignment.round
-    is_late = assignment.state in (State.LAPSED, State.SKIPPED)
-    if is_late and assignment.gets_labels:
+    is_late = assignment.state in Assignment.TAKEN_BACK
+    is_excluded = bool(assignment.coder and assignment.coder.exclusion)
+    if is_late and assignment.gets_labels and not is_excluded:
         need.give_again(round, assignment)
     is_revision = assignment.state == State.DONE
     # A late answer that is neither is surplus.
-    is_first = assignment.state in UNANSWERED or (is_late and not assignment.gets_labels)
+    is_first = assignment.state in Assignment.UNANSWERED or (is_late and not assignment.gets_labels)
     submission.frozen_out = bool(
         standing.unblinded or (is_revision and not round.is_open) or _was_told(assignment)
     )

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Avg, Count
 
 from annotate.codebook import queries as codebook
-from annotate.coding.queries import coder_names
+from annotate.coding.queries import eligible_coders
 from annotate.coding.rounds import units_labelled
 from annotate.corpus.filters import UnitFilter
 from annotate.corpus.models import Unit
@@ -22,19 +22,24 @@ SECONDS_PER_QUESTION = 6
 class Workload:
     frame_size: int
     n_units: int
-    n_labels: int
+    n_judgements: int
     n_coders: int
     n_sharing: int  # the coders there are, or those needed if that is more
     n_questions: int
     seconds_per_unit: float
+    extra_share: float  # of what coders are served, in checks and retests
+
+    @property
+    def units_each(self) -> int:
+        return math.ceil(self.n_judgements / self.n_sharing)
 
     @property
     def labels_each(self) -> int:
-        return math.ceil(self.n_labels / self.n_sharing)
+        return self.units_each * self.n_questions
 
     @property
     def hours_each(self) -> float:
-        return self.labels_each / max(self.n_questions, 1) * self.seconds_per_unit / 3600
+        return self.units_each / (1 - self.extra_share) * self.seconds_per_unit / 3600
 
 
 def workload(project: Project, frame: UnitFilter, plan: Mapping[str, Any]) -> Workload:
@@ -46,13 +51,16 @@ def workload(project: Project, frame: UnitFilter, plan: Mapping[str, Any]) -> Wo
     n_units, coders_per_unit = min(size or found["n"], found["n"]), plan.get("coders_per_unit") or 1
     if category := plan.get("recode"):
         n_units = len(units_labelled(category))
-    n_coders = len((plan.get("balanced") and plan.get("coders")) or coder_names(project))
+    team = eligible_coders(project, plan.get("training") or "")
+    n_coders = len((plan.get("balanced") and plan.get("coders")) or team)
+    every = (plan.get("checks") and plan.get("check_every"), plan.get("retest_every"))
     n_questions = len(codebook.questions(project))
     n_shared = min(plan.get("reliability_units") or n_units, n_units)
     return Workload(
         frame_size=found["n"],
         n_units=n_units,
-        n_labels=(n_units + n_shared * (coders_per_unit - 1)) * n_questions,
+        n_judgements=n_units + n_shared * (coders_per_unit - 1),
+        extra_share=sum(1 / n for n in every if n),
         n_coders=n_coders,
         n_sharing=max(n_coders, coders_per_unit),
         n_questions=n_questions,

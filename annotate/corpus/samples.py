@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -40,7 +41,8 @@ class Strata:
 
 def next_seed(project: Project) -> int:
     """Fixed, yet different for each sample: one seed would draw the same units again."""
-    return project.samples.count() + 1
+    used = set(project.samples.values_list("seed", flat=True))
+    return next(seed for seed in count(project.samples.count() + 1) if seed not in used)
 
 
 def draw_sample(

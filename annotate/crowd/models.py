@@ -19,10 +19,10 @@ class CrowdLink(models.Model):
 
 
 class Worker(models.Model):
-    """Their member has an alias, so that the platform's id reaches no export of labels."""
+    """An entry through a link. Its member has an alias, so the id reaches no export of labels."""
 
     link = models.ForeignKey(CrowdLink, models.PROTECT, related_name="workers")
-    member = models.OneToOneField(Member, models.PROTECT, related_name="worker")
+    member = models.ForeignKey(Member, models.PROTECT, related_name="entries")
     worker_id = models.CharField(max_length=200)
     consent = models.TextField()  # as they read it
     consented_at = models.DateTimeField(auto_now_add=True)

@@ -5,10 +5,10 @@ from django.db import transaction
 from annotate.base.errors import Conflict, NotFound, Refusal
 from annotate.base.wording import free_name, plain, quoted
 from annotate.codebook.values import storable
-from annotate.coding.models import Round, Seat
+from annotate.coding.models import Assignment, Round, Seat
 from annotate.crowd.models import CrowdLink, Worker
 from annotate.projects import accounts, audit
-from annotate.projects.models import User
+from annotate.projects.models import Member, Project, User
 
 MAX_WORKERS = 10_000
 MAX_CONSENT_LENGTH = 50_000
@@ -58,35 +58,54 @@ def revoke_link(*, link: CrowdLink, by: User | None) -> None:
 
 @transaction.atomic
 def let_return(*, link: CrowdLink, name: str, by: User | None) -> None:
-    if not link.workers.filter(member__name=name).update(may_return=True):
+    project = link.round.project
+    if not Worker.objects.filter(member__project=project, member__name=name).update(
+        may_return=True
+    ):
         raise NotFound(f"There is no worker {quoted(name)}.")
-    audit.record(link.round.project, by, "worker.let_back_in", worker=name)
+    audit.record(project, by, "worker.let_back_in", worker=name)
 
 
 @transaction.atomic
-def enter(*, link: CrowdLink, worker_id: str) -> User:
-    """A new worker's account. An id is no secret, so a second entry needs the lead's leave."""
-    worker_id = storable(worker_id)
+def enter(*, link: CrowdLink, worker_id: str, signed_in: int | None = None) -> User:
+    """An id is one coder in a project. It is no secret, so a new browser needs the lead's leave."""
+    worker_id, round = storable(worker_id), link.round
     if not 0 < len(worker_id) <= 200 or "{" in worker_id:
         raise Refusal("Give your participant id.")
-    if known := link.workers.filter(worker_id__iexact=worker_id).first():
-        if not link.workers.filter(pk=known.pk, may_return=True).update(may_return=False):
-            raise Conflict(
-                "This id has been used. Go on in the browser in which you started, or ask the "
-                "researchers to let you back in."
-            )
-        assert known.member.user is not None
-        return known.member.user
-    round, project = link.round, link.round.project
-    if link.workers.count() >= link.max_workers or not round.is_open:
-        raise Conflict("This study has all the participants that it needs.")
+    entries = Worker.objects.filter(member__project=round.project, worker_id__iexact=worker_id)
+    member = next((entry.member for entry in entries), None)
+    is_stranger = member is not None and member.user_id != signed_in
+    if is_stranger and not entries.filter(may_return=True).update(may_return=False):
+        raise Conflict(
+            "This id has been used. Go on in the browser in which you started, or ask the "
+            "researchers to let you back in."
+        )
+    if not entries.filter(link=link).exists():
+        if (member and member.exclusion) or not _has_room(link):
+            raise Conflict("This study has all the participants that it needs.")
+        member = member or _new_member(round.project)
+        link.workers.create(member=member, worker_id=worker_id, consent=link.consent)
+        Seat.objects.create(round=round, coder=member, cap=link.units_each)
+        if round.training:
+            Seat.objects.get_or_create(round=round.training, coder=member)
+    assert member is not None
+    assert member.user is not None
+    return member.user
+
+
+def _has_room(link: CrowdLink) -> bool:
+    round = link.round
+    is_running = round.is_open and (round.training is None or round.training.is_open)
+    has_work = round.assignments.filter(
+        state__in=[Assignment.State.FREE, Assignment.State.HELD]
+    ).exists()
+    return is_running and has_work and link.workers.count() < link.max_workers
+
+
+def _new_member(project: Project) -> Member:
     names = {plain(name) for name in project.members.values_list("name", flat=True)}
-    number = Worker.objects.filter(member__project=project).count() + 1
-    name = free_name(f"worker-{number}", names.__contains__)
+    name = free_name(
+        f"worker-{project.members.filter(is_crowd=True).count() + 1}", names.__contains__
+    )
     user = accounts.create_user(f"{name}-{secrets.token_hex(3)}")
-    member = project.members.create(user=user, name=name, is_coder=True, is_crowd=True)
-    link.workers.create(member=member, worker_id=worker_id, consent=link.consent)
-    Seat.objects.create(round=round, coder=member, cap=link.units_each)
-    if round.training:
-        Seat.objects.create(round=round.training, coder=member)
-    return user
+    return project.members.create(user=user, name=name, is_coder=True, is_crowd=True)

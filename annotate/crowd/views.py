@@ -34,7 +34,9 @@ def enter(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("home", slug)
     if request.method == "POST":
         try:
-            login(request, services.enter(link=link, worker_id=worker_id))
+            login(
+                request, services.enter(link=link, worker_id=worker_id, signed_in=request.user.pk)
+            )
             return redirect("home", slug)
         except Refusal as refusal:
             problem = refusal

@@ -19,7 +19,7 @@ from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
 from annotate.codebook.values import Value
 from annotate.coding import blind, notes, ratings, shown
-from annotate.coding.models import Label, Round
+from annotate.coding.models import KnownUnit, Label, Round
 from annotate.coding.standing import LEASE
 from annotate.coding.votes import Votes, aliases, cast_on, grouped, votes_json
 from annotate.corpus.models import Unit
@@ -27,6 +27,8 @@ from annotate.corpus.queries import neighbours
 from annotate.gold.models import Claim, Verdict
 from annotate.projects import audit
 from annotate.projects.models import Member
+
+TRAINING_SET, EXAMPLE_SET = "adjudicated", "codebook examples"  # of known units made from verdicts
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,9 @@ def decide(
     if by and last and last.adjudicator_id != by.pk and not claims.filter(adjudicator=by).exists():
         raise Conflict("Someone else has decided this unit. Open it again to change that.")
     claims.delete()
-    decision = "ambiguous" if value is None else values.as_cell(value)
-    details = {"unit": unit.key, "question": question.code, "decision": decision}
+    _follow_in_known_units(question, unit, value)
+    # Without the answer, since the log is open to a lead who is still coding blind.
+    details = {"unit": unit.key, "question": question.code}
     audit.record(question.project, by.user if by else None, "unit.adjudicated", **details)
     return question.verdicts.create(
         unit=unit,
@@ -139,7 +142,10 @@ def put_off(*, question: Question, unit: Unit, by: Member) -> None:
 def latest_verdicts(question: Question) -> QuerySet[Verdict]:
     newest = question.verdicts.values("unit").annotate(newest=Max("pk")).values("newest")
     return (
-        Verdict.objects.filter(pk__in=newest).select_related("unit", "adjudicator").order_by("-pk")
+        Verdict.objects.filter(pk__in=newest)
+        .select_related("unit", "adjudicator")
+        .prefetch_related("unit__known_copies")
+        .order_by("-pk")
     )
 
 
@@ -159,7 +165,16 @@ def described(domain: Domain, verdict: Verdict) -> dict[str, Any]:
         if verdict.answer is None
         else domain.category(values.from_json(verdict.answer)).name
     )
-    return verdict_json(verdict) | {"name": name}
+    uses = {
+        copy.set_name
+        for copy in verdict.unit.known_copies.all()
+        if domain.question.code in copy.answers
+    }
+    return verdict_json(verdict) | {
+        "name": name,
+        "is_example": EXAMPLE_SET in uses,
+        "is_training": TRAINING_SET in uses,
+    }
 
 
 def verdict_json(verdict: Verdict) -> dict[str, Any]:
@@ -171,6 +186,21 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "comment": verdict.comment,
         "by": verdict.adjudicator.name if verdict.adjudicator else None,
     }
+
+
+def _follow_in_known_units(question: Question, unit: Unit, value: Value | None) -> None:
+    """A changed decision must not go on being taught."""
+    text, chosen = " ".join(unit.text.split()), value if isinstance(value, frozenset) else {value}
+    for category in codebook.current_spec(question).categories:
+        if text in category.examples and category.code not in chosen:
+            raise Conflict(
+                f"This unit is an example of {quoted(category.name)}. The project's lead must "
+                "first take it out of the codebook."
+            )
+    for copy in KnownUnit.objects.filter(unit=unit, set_name__in=(TRAINING_SET, EXAMPLE_SET)):
+        if copy.answers.pop(question.code, None) is not None:
+            copy.answers |= {} if value is None else {question.code: values.as_json(value)}
+            copy.save(update_fields=["answers"])
 
 
 def _live(claims: QuerySet[Claim]) -> QuerySet[Claim]:

@@ -18,6 +18,7 @@ from annotate.coding.blind import before_showing_labels
 from annotate.coding.models import Label
 from annotate.corpus.queries import get_unit
 from annotate.gold import adjudication
+from annotate.gold.models import Verdict
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
 from annotate.projects.models import Member
@@ -90,9 +91,10 @@ def reuse_unit(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _question(request: HttpRequest, member: Member) -> Question:
-    return codebook.get_question(
-        member.project, request.GET.get("question"), MEASURED, or_first=True
-    )
+    """By default the one that was adjudicated last."""
+    verdicts = Verdict.objects.filter(question__in=codebook.questions(member.project, MEASURED))
+    code = request.GET.get("question") or verdicts.values_list("question__code", flat=True).last()
+    return codebook.get_question(member.project, code, MEASURED, or_first=True)
 
 
 def _act(form: QueryDict, question: Question, member: Member) -> None:

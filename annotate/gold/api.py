@@ -59,7 +59,7 @@ class Unresolved(ProjectAPI):
         before_showing_labels(self.member, list(release.rounds.all()))
         return paged(
             request,
-            queries.unresolved(release),
+            queries.unresolved(release, request.query_params.get("question")),
             lambda page: (unit.as_json() for unit in queries.with_votes(release, page)),
         )
 

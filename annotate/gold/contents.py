@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 
 from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
+from annotate.codebook.spec import WITH_CATEGORIES
 from annotate.codebook.values import NONE_CHOSEN, SEPARATOR, as_cell
 from annotate.corpus.models import Split
 from annotate.files import writing
@@ -92,10 +93,13 @@ def _by_split(domain: Domain, labels: Counter[tuple[str, str]]) -> dict[str, Any
         for code in label.split(f"{SEPARATOR} ") if is_multi else [label]:
             counts[code, split] += n
     used = {code for code, _ in counts}
-    codes = [code for code, c in domain.by_code.items() if not c.archived or code in used]
+    known = domain.by_code.items() if domain.question.type in WITH_CATEGORIES else ()
+    codes = [code for code, c in known if not c.archived or code in used]
     by_split = {code: {split: counts[code, split] for split in Split.values} for code in codes}
     return {
         "categories": {code: sum(n.values()) for code, n in by_split.items()},
+        "names": {code: domain.by_code[code].name for code in codes},
+        "archived": [domain.by_code[code].name for code in codes if domain.by_code[code].archived],
         "categories_by_split": by_split,
         "n_by_split": {split: totals[split] for split in Split.values},
     }

@@ -31,6 +31,10 @@ class Differences:
     counts: dict[str, int]  # by kind
     units: list[Difference]  # all but the same, the changed ones first
 
+    @property
+    def sides(self) -> tuple[Release, Release]:
+        return self.before, self.after
+
     def as_json(self) -> dict[str, Any]:
         return {"before": self.before.number, "after": self.after.number, "counts": self.counts}
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from annotate.base.wording import counted
 from annotate.coding.models import Round
 from annotate.gold.models import Rule
 from annotate.gold.services import RULES
@@ -11,6 +12,7 @@ class FreezeForm(forms.Form):
     rounds = forms.MultipleChoiceField(
         help_text="If you pool rounds, each coder's latest answer on a unit is their vote.",
         widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick the rounds whose labels make the gold."},
     )
     rule = forms.ChoiceField(
         choices=[(rule.value, rule.label) for rule in RULES],
@@ -30,6 +32,9 @@ class FreezeForm(forms.Form):
         super().__init__(data, initial={"rounds": newest, "rule": Rule.MAJORITY})
         field: Any = self.fields["rounds"]
         field.choices = [
-            (round.name, f"{round.name} (still open)" if round.is_open else round.name)
+            (
+                round.name,
+                f"{round.name} ({counted(round.n_units, 'unit')}{', still open' * round.is_open})",
+            )
             for round in newest_first
         ]

@@ -31,12 +31,13 @@ class Decision(models.TextChoices):
     TIE = "tie", "Unresolved: a tie"
     DISPUTED = "not unanimous", "Unresolved: not unanimous"
     TOO_FEW = "too few votes", "Unresolved: too few votes"
+    WAITING = "awaits earlier question", "Unresolved: so is the question that it depends on"
     AMBIGUOUS = "ambiguous", "Adjudicated as ambiguous"
     NOT_ASKED = "not asked", "Not asked, given the gold of an earlier question"
 
 
 CONTESTED = (Decision.TIE, Decision.DISPUTED, Decision.AMBIGUOUS)  # known by their votes alone
-UNRESOLVED = (*CONTESTED, Decision.TOO_FEW)
+UNRESOLVED = (*CONTESTED, Decision.TOO_FEW, Decision.WAITING)
 
 
 class Release(Staged):
@@ -68,7 +69,7 @@ class GoldLabel(Answer):
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="labels", db_index=False)
     unit = models.ForeignKey(Unit, models.PROTECT, related_name="+")
-    decision = models.CharField(max_length=20, choices=Decision)
+    decision = models.CharField(max_length=30, choices=Decision)
     votes = models.JSONField()  # [member id, answer] for each, as they stood at the time
     probability = models.FloatField(null=True)  # of inclusion
     posterior = models.FloatField(null=True)  # of its label, under Dawid-Skene

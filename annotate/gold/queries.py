@@ -6,15 +6,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotate.agreement.variants import FRESH_SAMPLE
 from annotate.base.errors import NotFound
 from annotate.base.wording import listed, quoted
 from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
-from annotate.coding.models import Label
+from annotate.coding.queries import counted_labels
 from annotate.coding.votes import Votes, grouped, votes_json
 from annotate.gold.models import UNRESOLVED, GoldLabel, Release, Rule
 from annotate.projects.models import Project
-from annotate.projects.queries import excluded_coders, member_names
+from annotate.projects.queries import member_names
 
 THIN = 20  # with fewer units in a category, recall has a margin of 20 points and more
 
@@ -39,16 +40,27 @@ def get_release(
 
 def warnings(about: dict[str, Any]) -> list[str]:
     """For one question of a release's report."""
-    found = list(about.get("advice", []))
+    found = [f"{change} {FRESH_SAMPLE}" for change in about.get("changes", [])]
     if (model := about.get("dawid_skene")) and not model["converged"]:
         found.append(f"Dawid-Skene did not converge in {model['iterations']} iterations.")
-    counts = about["categories_by_split"] or {"all labels": about["n_by_split"]}
-    if thin := [quoted(code) for code, n in counts.items() if n["test"] < THIN]:
+    if archived := [quoted(name) for name in about["archived"]]:
         found.append(
-            f"The test split has fewer than {THIN} units of {listed(thin)}, so a method's figures "
-            "there will be uncertain. Code more units, in a stratified sample if these are rare."
+            f"Some labels are {listed(archived)}, which the codebook no longer has. Recode those "
+            "units, and pool that round with these."
         )
     return found
+
+
+def thin_warning(about: dict[str, Any]) -> str:
+    counts, names = about["categories_by_split"], about["names"]
+    thin = [quoted(names[code]) for code, n in counts.items() if n["test"] < THIN]
+    if not thin and about["n_by_split"]["test"] >= THIN:
+        return ""
+    return (
+        f"The test split has fewer than {THIN} units{f' of {listed(thin)}' if thin else ''}, so a "
+        "method's figures there will be uncertain. A split takes whole documents: code units from "
+        "more of them, in a stratified sample if a category is rare."
+    )
 
 
 @dataclass(frozen=True)
@@ -66,8 +78,9 @@ class UnresolvedUnit:
         }
 
 
-def unresolved(release: Release) -> QuerySet[GoldLabel]:
+def unresolved(release: Release, question: str | None = None) -> QuerySet[GoldLabel]:
     labels = release.labels.filter(decision__in=UNRESOLVED).select_related("unit", "question")
+    labels = labels.filter(question__code=question) if question else labels
     return labels.order_by("question_id", "unit_id")
 
 
@@ -87,8 +100,8 @@ def votes_on(
         cast.update((unit, dict(votes)) for unit, votes in gold.values_list("unit", "votes"))
     else:
         closed = set(project.rounds.exclude(closed_at=None).values_list("pk", flat=True))
-        labels = Label.objects.filter(unit__in=unit_ids, question=question, for_gold=True)
-        counted = labels.exclude(coder__in=excluded_coders(project)).order_by("pk")
+        labels = counted_labels(project, for_gold=True)
+        counted = labels.filter(unit__in=unit_ids, question=question).order_by("pk")
         for round, unit, coder, answer in counted.values_list(
             "round", "unit", "coder", domain.column
         ):
@@ -107,8 +120,12 @@ def release_json(release: Release) -> dict[str, Any]:
         "rounds": [round.name for round in release.rounds.all()],
         "codebook_version": release.version.number,
         "questions": {
-            code: {key: value for key, value in about.items() if key != "advice"}
-            | {"warnings": warnings(about)}
+            code: {
+                key: value
+                for key, value in about.items()
+                if key not in ("changes", "archived", "names")
+            }
+            | {"warnings": list(filter(None, [*warnings(about), thin_warning(about)]))}
             for code, about in release.report.items()
         },
     }

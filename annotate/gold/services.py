@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
 from django.db import transaction
 
 from annotate.agreement import variants
@@ -102,13 +103,13 @@ def import_gold(
 def _decide(question: Question, rounds: Sequence[Round], rule: str, min_votes: int) -> _Decided:
     labels = ratings.for_gold(question, rounds)
     outcome, verdicts = rules.decide(labels, rule, min_votes), adjudication.in_force(labels.domain)
-    overrides = {
+    hidden, in_doubt = _by_earlier_gold(question, rounds, rule, min_votes)
+    overrides: dict[int, tuple[Any, str]] = dict.fromkeys(in_doubt, (None, Decision.WAITING))
+    overrides |= {
         unit: (answer, Decision.AMBIGUOUS if answer is None else Decision.ADJUDICATED)
         for unit, answer in verdicts.items()
     }
-    overrides |= dict.fromkeys(
-        _not_asked(question, rounds, rule, min_votes), (None, Decision.NOT_ASKED)
-    )
+    overrides |= dict.fromkeys(hidden, (None, Decision.NOT_ASKED))
     for at, unit in enumerate(labels.unit_ids.tolist()):
         if unit in overrides:
             outcome.answers[at], outcome.decisions[at] = overrides[unit]
@@ -116,24 +117,33 @@ def _decide(question: Question, rounds: Sequence[Round], rule: str, min_votes: i
     return _Decided(labels, outcome)
 
 
-def _not_asked(question: Question, rounds: Sequence[Round], rule: str, min_votes: int) -> list[int]:
-    """The units whose gold for an earlier question hides this one, whatever a minority answered."""
+def _by_earlier_gold(
+    question: Question, rounds: Sequence[Round], rule: str, min_votes: int
+) -> tuple[list[int], list[int]]:
+    """The units whose gold for an earlier question hides this one, and those where it may."""
     spec = codebook.require_version(question.project).codebook.by_code.get(question.code)
+    hidden, in_doubt = list[int](), list[int]()
     if spec is None or not spec.show_if:
-        return []
+        return hidden, in_doubt
     [code] = spec.show_if
     earlier = _decide(codebook.get_question(question.project, code), rounds, rule, min_votes)
-    found = zip(
-        earlier.labels.unit_ids.tolist(),
-        earlier.outcome.answers,
-        earlier.outcome.decisions,
-        strict=True,
-    )
-    return [
-        unit
-        for unit, answer, decision in found
-        if decision == Decision.NOT_ASKED or not (answer is None or spec.is_shown({code: answer}))
-    ]
+    labels, outcome = earlier.labels, earlier.outcome
+
+    def hides(answer: Any) -> bool:
+        """A category that has since been split or removed is not held to the new condition."""
+        return labels.domain.is_current(answer) and not spec.is_shown({code: answer})
+
+    against = np.array([hides(value) for value in labels.scale.values], dtype=bool)
+    has_vote_against = set(labels.ratings.unit[against[labels.ratings.label]].tolist())
+    for at, (unit, answer) in enumerate(
+        zip(labels.unit_ids.tolist(), outcome.answers, strict=True)
+    ):
+        decision = outcome.decisions[at]
+        if decision == Decision.NOT_ASKED or (answer is not None and hides(answer)):
+            hidden.append(unit)
+        elif answer is None and (at in has_vote_against or decision == Decision.WAITING):
+            in_doubt.append(unit)
+    return hidden, in_doubt
 
 
 def _rows(decided: _Decided) -> Iterator[tuple[Any, ...]]:
@@ -167,7 +177,7 @@ def _about(decided: _Decided) -> dict[str, Any]:
         "level": level,
         "alpha": asdict(alpha),
         "alpha_variants": {v.key: {"name": v.name, "alpha": asdict(v.alpha)} for v in others},
-        "advice": [variant.advice(alpha) for variant in others if variant.change],
+        "changes": [variant.change for variant in others if variant.change],
         "dawid_skene": decided.outcome.model or None,
     }
 
@@ -192,6 +202,10 @@ def _finish(
     with transaction.atomic():
         release.rounds.set(rounds)
         release.publish()
-        details = {"rule": release.rule, "hash": release.content_hash}
+        details = {
+            "rounds": [round.name for round in rounds],
+            "rule": release.rule,
+            "hash": release.content_hash,
+        }
         audit.record(release.project, by, "gold.released", number=release.number, **details)
     return release

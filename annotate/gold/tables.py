@@ -2,19 +2,17 @@
 
 from typing import Any
 
-from annotate.codebook.models import Question
 from annotate.corpus.models import Split
 from annotate.files.typesetting import Cell, FigureTable
 from annotate.gold.models import Decision
 from scoring import Estimate
 
 
-def summary(question: Question, about: dict[str, Any]) -> list[FigureTable]:
-    names = dict(question.categories.values_list("code", "name"))
-    counts = {names[code]: n for code, n in about["categories_by_split"].items()}
+def summary(about: dict[str, Any]) -> list[FigureTable]:
+    counts = [(about["names"][code], n) for code, n in about["categories_by_split"].items()]
     by_split: list[list[Cell]] = [
         [name, *(n[split] for split in Split.values), sum(n.values())]
-        for name, n in [*counts.items(), ("All gold labels", about["n_by_split"])]
+        for name, n in [*counts, ("All gold labels", about["n_by_split"])]
     ]
     decisions = [(str(Decision(name).label), n) for name, n in about["decisions"].items()]
     found = [

@@ -8,6 +8,7 @@ from annotate.base.pages import page_of
 from annotate.codebook.queries import get_question
 from annotate.coding import queries as coding
 from annotate.coding.blind import before_showing_labels
+from annotate.corpus.filters import UnitFilter
 from annotate.files import writing
 from annotate.gold import differences, queries, services, tables
 from annotate.gold.forms import FreezeForm
@@ -38,8 +39,11 @@ def gold(request: HttpRequest, member: Member) -> HttpResponse:
         release = queries.get_release(project, request.GET.get("release"))
         parts = [(question, release.report[question.code]) for question in release.questions.all()]
         context["release"] = release
+        context["warnings"] = dict.fromkeys(
+            w for _, about in parts for w in queries.warnings(about)
+        )
         context["parts"] = [
-            (q, about, tables.summary(q, about), queries.warnings(about)) for q, about in parts
+            (q, about, tables.summary(about), queries.thin_warning(about)) for q, about in parts
         ]
     return render(request, "gold/gold.html", context)
 
@@ -48,7 +52,7 @@ def gold(request: HttpRequest, member: Member) -> HttpResponse:
 def unresolved(request: HttpRequest, member: Member) -> HttpResponse:
     release = queries.get_release(member.project, request.GET.get("release"))
     before_showing_labels(member, list(release.rounds.all()))
-    page = page_of(request, queries.unresolved(release))
+    page = page_of(request, queries.unresolved(release, request.GET.get("question")))
     units = queries.with_votes(release, page.object_list)
     return render(
         request, "gold/unresolved.html", {"release": release, "page": page, "units": units}
@@ -75,9 +79,15 @@ def compare_releases(request: HttpRequest, member: Member) -> HttpResponseBase:
         return writing.download(
             sheet, f"gold-{found.before.number}-to-{found.after.number}", extension
         )
+    page = page_of(request, found.units)
+    shown = UnitFilter(ids=[difference.unit for difference in page], status="all").units(
+        member.project
+    )
+    texts = dict(shown.values_list("key", "text")) if page.object_list else {}
     context = {
         "found": found,
-        "page": page_of(request, found.units),
+        "page": page,
+        "units": [(difference, texts[difference.unit]) for difference in page],
         "releases": queries.releases(member.project),
     }
     return render(request, "gold/differences.html", context)

@@ -30,6 +30,7 @@ from annotate.files.writing import Cell, Sheet
 from annotate.gold import contents
 from annotate.gold import queries as gold
 from annotate.methods import queries as methods
+from annotate.projects.access import Right, require
 from annotate.projects.models import Member, Project
 from annotate.projects.queries import excluded_coders, member_names
 
@@ -51,6 +52,7 @@ class Scope:
 class Export:
     sheet: Sheet
     reveals: Sequence[Round] = ()  # the rounds whose labels can be read from it
+    needs: Right = Right.ANALYSE
 
 
 def export(kind: str, scope: Scope) -> Export:
@@ -63,6 +65,7 @@ def download(kind: str, extension: str, query: QueryDict, viewer: Member) -> Str
     project = viewer.project
     scope = Scope(project, query.get("question"), query.getlist("round"), query.get("release"))
     made = export(kind, scope)
+    require(viewer, made.needs)
     before_showing_labels(viewer, made.reveals)
     return writing.download(made.sheet, f"{project.slug}-{kind}", extension)
 
@@ -135,26 +138,7 @@ def _judgements(round: Round, domain: Domain) -> Rows:
 
 def _checks(scope: Scope) -> Export:
     """The answers that make no labels: to training units, hidden checks and retests."""
-
-    def rows() -> Rows:
-        for round in coding.named_or_all_rounds(scope.project, scope.rounds):
-            extras = round.assignments.filter(state=Assignment.State.DONE, slot=None)
-            served = list(extras.select_related("coder", "unit", "known").order_by("pk"))
-            answered = latest_by_assignment(served)
-            for a in served:
-                assert a.coder is not None
-                known, key = (
-                    (a.known.answers, a.known.key)
-                    if a.known
-                    else ({}, a.unit.key if a.unit else None)
-                )
-                given = answered[a.pk].answers or {}
-                for code in given | known:
-                    both = (side.get(code) for side in (given, known))
-                    answer, right = (None if v is None else as_cell(from_json(v)) for v in both)
-                    is_correct = None if a.is_correct is None else int(a.is_correct)
-                    yield key, a.coder.name, answer, code, round.name, a.purpose, right, is_correct
-
+    rounds = coding.named_or_all_rounds(scope.project, scope.rounds)
     header = [
         "unit",
         "coder",
@@ -165,7 +149,41 @@ def _checks(scope: Scope) -> Export:
         "known_answer",
         "all_right",
     ]
-    return Export(Sheet(header, rows()))
+    rows = (row for round in rounds for row in _extras(round))
+    return Export(Sheet(header, rows), [r for r in rounds if r.retest_every], Right.MANAGE)
+
+
+def _extras(round: Round) -> Rows:
+    """What is known of a retest is the coder's own first answer."""
+    done = round.assignments.filter(state=Assignment.State.DONE)
+    served = list(done.filter(slot=None).select_related("coder", "unit", "known").order_by("pk"))
+    retested = done.filter(slot__isnull=False, unit__in=done.filter(slot=None).values("unit"))
+    first = {(a.unit_id, a.coder_id): a for a in retested}
+    answers = {
+        pk: s.answers or {} for pk, s in latest_by_assignment([*served, *first.values()]).items()
+    }
+    for extra in served:
+        about, given = extra.known or extra.unit, answers[extra.pk]
+        assert about is not None
+        assert extra.coder is not None
+        known = (
+            extra.known.answers if extra.known else answers[first[extra.unit_id, extra.coder_id].pk]
+        )
+        all_right = None if extra.is_correct is None else int(extra.is_correct)
+        for code in given | known:
+            answer, right = (
+                as_cell(from_json(a[code])) if code in a else None for a in (given, known)
+            )
+            yield (
+                about.key,
+                extra.coder.name,
+                answer,
+                code,
+                round.name,
+                extra.purpose,
+                right,
+                all_right,
+            )
 
 
 def _samples(scope: Scope) -> Export:

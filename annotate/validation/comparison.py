@@ -98,6 +98,7 @@ def compare(question: Question, choice: Choice, only: Sequence[str] = ()) -> Com
             level=question.type,
             off_scale=scale.off_scale,
             tie_shares=[votes.count(a) / len(votes) for votes, a in on_ties if a != NOT_RUN],
+            weights=None if reference.weights is None else reference.weights[given != NOT_RUN],
         )
         results.append(
             MethodResult(

@@ -20,7 +20,7 @@ from annotate.gold.models import CONTESTED, Release
 from annotate.methods import queries as methods
 from annotate.methods.models import Run
 from annotate.methods.runs import GOLD
-from scoring.arrays import Integers
+from scoring.arrays import Floats, Integers
 
 ALL_SPLITS = "all"
 NO_ANSWER, NOT_RUN = 0, -1  # in place of a category's id
@@ -48,6 +48,7 @@ class Reference:
     unit_ids: Integers  # sorted
     category_ids: Integers
     ties: dict[int, list[int]]  # unit id → the category id of each vote
+    weights: Floats | None = None  # of its units and then its ties, if they were sampled unequally
 
     @property
     def question(self) -> Question:
@@ -82,6 +83,7 @@ class Reference:
             "splits": self.splits,
             "n_reference": len(self.unit_ids),
             "n_ties": len(self.ties),
+            "weighted": self.weights is not None,
         }
 
 
@@ -95,12 +97,22 @@ def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) ->
     release = gold.get_release(question.project, choice.release, question)
     splits = _splits(choice.splits, judged)
     labels = release.labels.filter(_within(splits), question=question)
+    is_unequal = (
+        len(set(labels.exclude(probability=None).values_list("probability").distinct()[:2])) > 1
+    )
+    if is_unequal:  # a hand-picked unit stands for no others
+        labels = labels.exclude(probability=None)
     tied = labels.filter(decision__in=CONTESTED).values_list("unit", "votes")
     ties = {
         unit: [domain.by_code[str(domain.merged(code))].pk for _, code in votes]
         for unit, votes in tied
     }
-    return Reference(domain, release, None, splits, *_in_unit_order(domain, labels), ties=ties)
+    units, categories = _in_unit_order(domain, labels)
+    weights = None
+    if is_unequal:
+        chance = dict(labels.values_list("unit", "probability"))
+        weights = 1 / np.array([chance[unit] for unit in (*units.tolist(), *ties)], dtype=float)
+    return Reference(domain, release, None, splits, units, categories, ties, weights)
 
 
 def _within(splits: list[str]) -> Q:

@@ -62,3 +62,21 @@ def _card(round: Round, seat: Seat, coder: Member) -> Card | None:
     return Card(
         round, f"This round is open.{coded}", "Continue coding" if done else "Start coding", True
     )
+
+
+def earned_codes(worker: Member) -> list[str]:
+    """So that a crowd worker who comes back finds their completion code again."""
+    seats = (
+        worker.seats.exclude(round__completion_code="").select_related("round")
+        if worker.is_crowd
+        else []
+    )
+    return [seat.round.completion_code for seat in seats if _has_finished(seat, worker)]
+
+
+def _has_finished(seat: Seat, worker: Member) -> bool:
+    round = queries.get_round_for(worker, seat.round.name)
+    if round.training and not seat.is_admitted:
+        return marking.mark_of(round.training, worker).has_failed or not round.is_open
+    card = _card(round, seat, worker)
+    return not round.is_open or not (round.paused or (card and card.is_due))

@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 
+from annotate.codebook.matching import CategoryMatcher
+from annotate.codebook.models import Question
 from annotate.codebook.queries import questions
 from annotate.codebook.spec import MEASURED
 from annotate.coding.importing_known import KnownOptions
@@ -94,6 +96,13 @@ class ColumnsForm(forms.Form):
                 label="Which question that column answers",
                 choices=[(q.code, q.prompt) for q in asked],
             )
+            self._preselect_question(asked, table)
+
+    def _preselect_question(self, asked: list[Question], table: Table) -> None:
+        """The first whose categories fit the column of labels."""
+        cells = set(table.cells(column)) - {""} if (column := self.initial["label"]) else set()
+        fitting = (q for q in asked if cells and all(map(CategoryMatcher(q).find, cells)))
+        self.initial["question"] = next(fitting, asked[0]).code
 
     def _for_answers(self, project: Project, kind: Kind, table: Table) -> None:
         self.initial = vars(AnswerOptions().guessed_for(table, kind.source_role))
@@ -104,6 +113,7 @@ class ColumnsForm(forms.Form):
         asked = questions(project, TYPES[kind.source_role])
         if len(asked) > 1 and table.guess("question") is None:
             self.fields["question"] = forms.ChoiceField(choices=[(q.code, q.prompt) for q in asked])
+            self._preselect_question(asked, table)
         if kind.source_role == "coder":
             self.fields["name"] = forms.CharField(
                 label="Name of the round", required=False, help_text="Empty for the file's name."

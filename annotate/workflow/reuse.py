@@ -12,11 +12,11 @@ from annotate.coding import known
 from annotate.coding.models import KnownUnit
 from annotate.corpus.models import Unit
 from annotate.gold import adjudication
+from annotate.gold.adjudication import EXAMPLE_SET, TRAINING_SET
 from annotate.projects import audit
 from annotate.projects.models import User
 from annotate.workflow.services import revise_codebook
 
-TRAINING_SET, EXAMPLE_SET = "adjudicated", "codebook examples"
 USES = ("example", "training")
 
 

@@ -19,7 +19,7 @@ from annotate.projects.access import Right
 from annotate.projects.guards import page, project_page, user_of
 from annotate.projects.models import Member
 from annotate.workflow import imports, services
-from annotate.workflow.cards import round_cards
+from annotate.workflow.cards import earned_codes, round_cards
 from annotate.workflow.forms import ColumnsForm, ProjectForm, UploadForm
 from annotate.workflow.steps import steps
 
@@ -48,6 +48,7 @@ def home(request: HttpRequest, member: Member) -> HttpResponse:
     context: dict[str, Any] = {"version": latest_version(project)}
     if access.has(member, Right.CODE):
         context["cards"] = cards = round_cards(member)
+        context["completion_codes"] = earned_codes(member)
         if working := [card for card in cards if card.round.is_open]:  # what they will be asked
             context["version"] = working[0].round.version
     if access.has(member, Right.SEE_GOLD):

@@ -24,7 +24,7 @@ _ALONE = "This coder shares no unit with another."
 class CoderProfile:
     coder: Hashable
     n_labels: int
-    shares: list[float]  # of their labels, by category
+    shares: list[float]  # by category, of their labels on shared units, or without those on all
     others_shares: list[float | None]  # of the others' labels on the same units
     agreement: Estimate  # the share of the others on a unit who gave the same label
     alpha_without: Estimate
@@ -46,7 +46,8 @@ def by_coder(ratings: Ratings, level: str = "nominal") -> list[CoderProfile]:
     profiles = []
     for at, name in enumerate(ratings.coders):
         own = _Own(patterns, pattern[coder == at], label[coder == at], times[coder == at])
-        shares, others = np.nan_to_num(ratio(use[at], use[at].sum())), own.others_shares()
+        given = own.on_shared_units if own.on_shared_units.any() else use[at]
+        shares, others = np.nan_to_num(ratio(given, given.sum())), own.others_shares()
         agreement, favourite = own.agreement(), int(shares.argmax()) if size else 0
         enough = agreement.n >= MIN_UNITS
         profiles.append(
@@ -71,6 +72,7 @@ class _Own:
         self.team, self.times = team, times.astype(float)
         self.others = team.dense[pattern] - one_hot(label, team.dense.shape[1])
         self.n_others = self.others.sum(axis=1)
+        self.on_shared_units = np.bincount(label, times * (self.n_others > 0), team.dense.shape[1])
         self.agreeing = np.nan_to_num(
             ratio(self.others[np.arange(len(label)), label], self.n_others)
         )

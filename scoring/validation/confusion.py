@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,6 +46,11 @@ class Validation:
     accuracy_with_ties: Estimate
 
 
+class _Options(TypedDict):
+    confidence: float | None
+    seed: int
+
+
 def validate(
     reference: ArrayLike,
     predicted: ArrayLike,
@@ -53,6 +59,7 @@ def validate(
     level: str = "nominal",
     off_scale: Collection[Hashable] = (),
     tie_shares: ArrayLike = (),
+    weights: ArrayLike | None = None,
     confidence: float | None = 0.95,
     seed: int = DEFAULT_SEED,
 ) -> Validation:
@@ -67,6 +74,9 @@ def validate(
 
     `tie_shares` has, for each further unit on which the reference is tied, the share of the votes
     that went to the predicted category. `accuracy_with_ties` gives those units that much credit.
+
+    `weights`, such as 1 / the inclusion probability, has one for each unit and then each tied unit.
+    They weigh every figure; `confusion` and each n stay counts.
     """
     size = len(categories)
     truth, answer = np.asarray(reference, dtype=np.int64), np.asarray(predicted, dtype=np.int64)
@@ -74,7 +84,16 @@ def validate(
         raise ValueError("The reference and the predictions must have one entry a unit each.")
     if ((truth < 0) | (truth >= size) | (answer < FAILED) | (answer >= size)).any():
         raise ValueError(f"Labels must be positions among the {size} categories.")
-    table = cross_table(truth, np.where(answer == FAILED, size, answer), (size, size + 1))
+    shares = np.asarray(tie_shares, dtype=float)
+    every = None if weights is None else np.asarray(weights, dtype=float)
+    if every is not None and (len(every) != len(truth) + len(shares) or not (every > 0).all()):
+        raise ValueError("Give one weight above 0 for each unit, and for each tied unit.")
+    own, options = (
+        None if every is None else every[: len(truth)],
+        _Options(confidence=confidence, seed=seed),
+    )
+    answer = np.where(answer == FAILED, size, answer)
+    table = cross_table(truth, answer, (size, size + 1))
     empty = np.zeros(0, dtype=np.int64)
     scheme = Ratings(empty, empty, empty, [], [], categories)
     aside = () if level == "nominal" else off_scale
@@ -88,12 +107,8 @@ def validate(
         metric.alpha_of_two(on_scale[cells.first], on_scale[cells.second]),
         used=table.sum(axis=1) + table.sum(axis=0)[:size] > 0,
     )
-    values = statistic(cells.frequency[None, :])[0]
-    limits = None
-    if confidence is not None and len(truth):
-        limits = intervals.bounds(
-            statistic, cells.frequency, cells.prior, confidence=confidence, seed=seed
-        )
+    cell = np.searchsorted(cells.first * (size + 1) + cells.second, truth * (size + 1) + answer)
+    values, limits = intervals.over_units(statistic, cell, own, cells.prior, **options)
     figures = [
         intervals.to_estimate(
             values[at],
@@ -110,12 +125,14 @@ def validate(
         failed=table[:, size],
         accuracy=accuracy,
         accuracy_answered=answered,
-        baseline=_baseline(table.sum(axis=1), confidence, seed),
+        baseline=_baseline(truth, size, own, options),
         macro_f1=macro_f1,
         kappa=kappa,
         alpha=alpha,
         by_category=[CategoryScores(name, *rest[at::size]) for at, name in enumerate(categories)],
-        accuracy_with_ties=_with_ties(accuracy, table, np.asarray(tie_shares), confidence, seed),
+        accuracy_with_ties=_mean_credit(np.concatenate([truth == answer, shares]), every, options)
+        if len(shares)
+        else accuracy,
     )
 
 
@@ -166,29 +183,21 @@ def _sizes_and_reasons(table: Integers, scale: Integers) -> list[tuple[int, str]
     ]
 
 
-def _baseline(support: Integers, confidence: float | None, seed: int) -> Estimate:
+def _baseline(truth: Integers, size: int, weights: Floats | None, options: _Options) -> Estimate:
     """From the reference alone, so that it is the same beside every method."""
-    return intervals.bootstrap(
-        lambda weights: ratio(weights.max(axis=1), weights.sum(axis=1)),
-        support.astype(float),
-        np.full(len(support), 2 / len(support)),
-        n=int(support.sum()),
-        if_undefined=_NO_UNITS,
-        confidence=confidence,
-        seed=seed,
+    value, limits = intervals.over_units(
+        lambda support: ratio(support.max(axis=1), support.sum(axis=1)),
+        *(truth, weights, np.full(size, 2 / size)),
+        **options,
     )
+    return intervals.to_estimate(float(value), limits, n=len(truth), if_undefined=_NO_UNITS)
 
 
-def _with_ties(
-    accuracy: Estimate, table: Integers, shares: Floats, confidence: float | None, seed: int
-) -> Estimate:
-    if not len(shares):
-        return accuracy
-    right = table.trace()
-    return intervals.mean_share(
-        np.concatenate([[1, 0], shares]),
-        np.concatenate([[right, table.sum() - right], np.ones(len(shares))]),
-        if_undefined=_NO_UNITS,
-        confidence=confidence,
-        seed=seed,
+def _mean_credit(credit: Floats, weights: Floats | None, options: _Options) -> Estimate:
+    values, at = np.unique(np.concatenate([[0, 1], credit]), return_inverse=True)
+    value, limits = intervals.over_units(
+        lambda held: ratio(held @ values, held.sum(axis=1)),
+        *(at[2:], weights, np.isin(values, [0, 1]).astype(float)),
+        **options,
     )
+    return intervals.to_estimate(float(value), limits, n=len(credit), if_undefined=_NO_UNITS)

@@ -145,5 +145,24 @@ def test_the_log_says_who_changed_what(contested):
     entry = contested.json("log")[0]
 
     assert (entry["who"], entry["action"]) == ("ida", "unit.adjudicated")
-    assert entry["details"] == {"unit": "u2", "question": "tone", "decision": "neu"}
-    assert "unit: u2; question: tone; decision: neu" in contested.get("log").text
+    assert entry["details"] == {"unit": "u2", "question": "tone"}
+    assert "unit: u2; question: tone" in contested.get("log").text
+
+
+def test_a_changed_decision_reaches_its_training_unit_and_contradicts_no_example(contested):
+    contested.command("adjudicate", "u2", "--label", "pos", "--use", "training")
+    contested.command("adjudicate", "u3", "--label", "pos", "--use", "example")
+
+    contested.command("adjudicate", "u2", "--label", "neg")
+
+    [known] = contested.get("api-known", set="adjudicated").json()["results"]
+    assert known["answers"] == {"tone": "neg"}
+    assert "an example of “Positive”" in contested.refusal("adjudicate", "u3", "--label", "neg")
+
+
+def test_a_decision_outlasts_the_exclusion_of_all_who_coded_its_unit(contested):
+    decide(contested, "ida", "u3", "pos")
+    for name in "ab":
+        contested.command("exclude", name, "--reason", "careless")
+
+    assert gold(contested)[3] == ("pos", "adjudicated")

@@ -99,3 +99,40 @@ def test_a_worker_goes_through_the_training_and_is_paid_even_if_they_fail(six):
         "passed",
         "failed",
     ]
+
+
+def test_skipping_does_not_open_the_whole_sample_to_a_worker(study):
+    study.add_units(60)
+    study.open(k=1)
+    terms = ["--workers", 1, "--units-each", 2, "--consent", "Yes."]
+    study.link = urlsplit(study.command("crowd", "main", *terms).strip()).path
+    enter(study, "w")
+    seen, held = set(), study.held("w")
+
+    while held:
+        seen.add(held[0]["text"])
+        held = study.note("w", held[0], "skip").json()["assignments"]
+
+    assert len(seen) < 20
+
+
+def test_one_id_is_one_coder_in_every_round_and_finds_their_code_again(crowd):
+    enter(crowd, "w")
+    crowd.code_all("w")
+    assert "Your completion code is <strong>C0DE" in crowd.get("home", who="w").text
+    terms = ["--workers", 1, "--consent", "Yes.", "--completion-code", "AGAIN"]
+    second = urlsplit(crowd.command("crowd", "private", *terms).strip()).path
+
+    assert Client().post(f"{second}?id=w").status_code == 409
+    crowd.clients["w"].post(f"{second}?id=w")
+
+    crowd.code_all("w", round="private")
+    assert {row["coder"] for row in crowd.export("labels")} == {"worker-1"}
+    assert crowd.queue("w", "private")["completion_code"] == "AGAIN"
+
+
+def test_nobody_enters_a_round_that_has_no_work_left(crowd):
+    crowd.code_all("ann")
+    crowd.code_all("bob")
+
+    assert enter(crowd, "late").status_code == 409

@@ -53,7 +53,7 @@ def test_the_round_form_shows_what_each_coder_faces(six):
     page = six.clients["lead"].post(six.url("new-round"), form, headers={"HX-Request": "true"})
 
     workload = page.context["workload"]
-    assert (workload.n_units, workload.n_labels, workload.labels_each) == (3, 6, 2)
+    assert (workload.n_units, workload.n_judgements, workload.labels_each) == (3, 6, 2)
     assert not six.project.rounds.exists()
 
 

@@ -237,3 +237,35 @@ def test_a_save_costs_the_same_far_into_a_round_with_everything_on(study):
     costs = [study.database_steps_of_a_save("ann") for _ in range(220)]
 
     assert median(costs[-50:]) <= 1.1 * median(costs[10:60])
+
+
+def test_a_skip_that_nobody_else_can_take_is_pointed_out(six):
+    six.open(k=3, balanced=True)
+
+    six.note("ann", six.held("ann")[0], "skip")
+
+    assert "1 skipped unit can go to nobody else" in six.get("round", "main").text
+
+
+def test_a_skipped_unit_answered_after_the_discussion_is_not_blind(six):
+    six.open(k=3)
+    skipped = six.held("ann")[0]
+    six.note("ann", skipped, "skip")
+    for name, label in (("ann", "neg"), ("bob", "neg"), ("cai", "pos")):
+        six.code_all(name, label)
+    six.steer("--close")
+    six.steer("--discuss")
+    assert skipped["text"] in six.get("discussion", "main", who="ann").text
+
+    six.submit("ann", skipped, "pos")
+
+    assert six.json("agreement")["n_labels"] == 17
+
+
+def test_an_excluded_coders_late_answer_takes_no_unit_back(six):
+    six.open(k=1)
+    unit = six.held("ann")[0]
+    six.command("exclude", "ann", "--reason", "careless")
+
+    assert not six.submit("ann", unit).json()["counted"]
+    assert len(six.code_all("bob")) == 6

@@ -219,7 +219,7 @@ def test_an_off_scale_category_counts_in_nominal_figures_only(six):
         krippendorff.alpha(given, level_of_measurement="nominal")
     )
     assert report["n_off_scale"] == 3
-    assert "3 labels of “Not applicable” are off the scale" in six.get("agreement").text
+    assert "Off the scale: 3 labels of “Not applicable”" in six.get("agreement").text
     six.add_answers("gold", "neg neu pos na na neg")
     six.add_answers("predictions", "neg pos pos na neg neu", name="m")
     assert six.json("compare")["methods"]["m"]["alpha"]["value"] == pytest.approx(ordinal)
@@ -275,3 +275,47 @@ def test_instructions_are_markdown_that_runs_and_loads_nothing(study):
     assert "<strong>Read</strong> &lt;script&gt;" in page
     assert 'href="javascript' not in page
     assert "<img" not in page
+
+
+def test_a_follow_up_waits_while_the_earlier_question_is_tied(mixed):
+    rows = [("a", "relevant", "no"), ("b", "relevant", "yes"), ("b", "topics", "war")]
+    content = csv_text("unit,coder,question,label", [("u0", *row) for row in rows])
+    mixed.load("labels", content, name="topics")
+    assert gold(mixed, "topics") == [(None, "awaits earlier question")]
+
+    mixed.command("adjudicate", "u0", "--question", "relevant", "--label", "yes")
+
+    assert gold(mixed, "topics") == [("war", "single coder")]
+
+
+def test_a_known_answer_to_a_follow_up_implies_the_answer_that_shows_it(mixed):
+    mixed.load("known", "text,topics\nA war.,war\n", name="set")
+    mixed.command("train", "practice", "--units", "set")
+
+    reply = mixed.submit("ann", mixed.held("ann", "practice")[0], {"relevant": "no", "heat": 1})
+
+    assert reply.json()["feedback"]["answers"] == {"relevant": "yes", "topics": ["war"]}
+
+
+def test_a_drafted_scale_can_become_a_number_and_be_compared_across_rounds(six):
+    six.revise("questions: [{code: tone, type: number}]")
+    for name, shift in (("first", 0), ("second", 0.5)):
+        six.open(k=1, name=name)
+        six.code_all("ann", lambda text, shift=shift: {"tone": int(text[-1]) + shift}, name)
+
+    [own] = six.json("agreement", "--round", "second")["with_themselves"]
+
+    both = [np.arange(6), np.arange(6) + 0.5]
+    assert own["alpha"]["value"] == pytest.approx(
+        krippendorff.alpha(both, level_of_measurement="interval")
+    )
+    assert six.json("gold", "--round", "second")["questions"]["tone"]["categories"] == {}
+
+
+def test_the_two_ends_of_a_scale_are_never_offered_as_a_merge(six):
+    six.revise(OFF_SCALE)
+    six.add_labels(a="neg neg neu na", b="pos pos neu neu")
+
+    first = six.json("agreement")["confused"][0]
+
+    assert (first["categories"], first["alpha_if_merged"]["value"]) == (["neg", "pos"], None)

@@ -101,3 +101,27 @@ def test_a_condition_follows_a_merged_category(coded):
     coded.command("codebook", "--merge", "neg", "neu", "--name", "Cool", "--question", "tone")
 
     assert coded.get("api-codebook").json()["questions"][1]["show_if"] == {"tone": ["cool"]}
+
+
+def test_a_recoded_split_is_no_disagreement(six):
+    six.add_labels(a="neg neu pos neu", b="neg neu pos neu")
+    six.command("codebook", "--split", "neu", "Mixed", "Factual")
+    six.command("round", "again", "--coders-per-unit", 2, "--recode", "neu")
+    for name in ("ann", "bob"):
+        six.code_all(name, "mixed", "again")
+
+    release = six.json("gold", "--round", "imported", "--round", "again")
+
+    assert release["questions"]["tone"]["alpha"]["value"] == 1
+
+
+def test_a_split_that_awaits_recoding_is_named_and_erases_no_follow_up(six):
+    six.revise(TONE + "  - {code: why, show_if: {tone: neg}, categories: [tax, war]}\n")
+    six.open(k=1)
+    six.code_all("ann", {"tone": "neg", "why": "war"})
+    six.command("codebook", "--split", "neg", "Angry", "Sad", "--question", "tone")
+
+    found = six.json("gold")["questions"]
+
+    assert found["why"]["decisions"] == {"single coder": 6}
+    assert "“Negative”, which the codebook no longer has" in found["tone"]["warnings"][0]

@@ -138,3 +138,67 @@ def test_unequal_probabilities_give_a_weighted_alpha_beside_the_plain_one(corpus
         [list(map(rule, copies)) for rule in answer.values()], level_of_measurement="ordinal"
     )
     assert 1 - weighted == pytest.approx((1 - alpha) * (31 / 32) / (79 / 80))
+
+
+def frame_size_by(gold):
+    return sum(1 / row["inclusion_probability"] for row in gold if row["label"])
+
+
+def test_units_of_an_excluded_coder_stay_in_view_and_the_rest_stand_for_the_frame(corpus):
+    corpus.open(k=1, size=20, balanced=True)
+    corpus.code_all("ann")
+    lost = corpus.code_all("bob")
+
+    message = corpus.command("exclude", "bob", "--reason", "careless")
+
+    assert "leaves 10 units without a label" in message
+    decisions = corpus.json("gold")["questions"]["tone"]["decisions"]
+    assert decisions == {"single coder": 10, "too few votes": 10}
+    assert frame_size_by(corpus.export("gold")) == pytest.approx(40)
+    corpus.command("round", "again", "--sample", "main", "--coders-per-unit", 1, "--new-only")
+    assert sorted(corpus.code_all("ann", round="again")) == sorted(lost)
+
+
+def test_samples_with_one_seed_are_not_taken_to_be_independent(corpus):
+    for name, options in (("a", {"seed": 2}), ("b", {"seed": 2}), ("c", {})):
+        corpus.open(k=1, name=name, size=10, **options)
+        corpus.code_all("ann", round=name)
+
+    corpus.command("gold", "--round", "a", "--round", "b")
+
+    assert chances(corpus.export("gold")) == {0.25: 10}
+    assert drawn(corpus, "c").keys() != drawn(corpus, "a").keys()
+
+
+def test_alpha_is_weighted_by_the_chance_of_being_coded_twice(corpus):
+    corpus.command("sample", "s", "--size", 10, "--by-column", "party")
+    corpus.command(
+        "round", "main", "--sample", "s", "--coders-per-unit", 2, "--reliability-units", 10
+    )
+    for name in ("ann", "bob"):
+        corpus.code_all(name)
+
+    corpus.command("sample", "s", "--enlarge", 5, "--stratum", "Green")
+    corpus.code_all("ann")
+
+    assert corpus.json("agreement")["alpha_variants"] == {}
+
+
+def test_a_reliability_subset_is_random_units_also_in_document_order(corpus):
+    round = corpus.open(k=2, reliability_units=8, by_document=True)
+
+    assert len(set(round.assignments.filter(slot=2).values_list("unit__document"))) > 2
+
+
+def test_a_method_is_judged_on_the_frame_and_not_on_the_oversampled_strata(corpus):
+    corpus.command("sample", "s", "--size", 9, "--by-method", "m", "--equal")
+    corpus.command("round", "main", "--sample", "s", "--coders-per-unit", 1)
+    corpus.code_all("ann", "pos")
+    corpus.command("gold")
+
+    found = corpus.json("compare")
+
+    assert found["weighted"]
+    assert found["methods"]["m"]["accuracy"]["value"] == pytest.approx(35 / 40)
+    assert found["methods"]["m"]["confusion"][2] == [4, 0, 4]
+    assert "weighted by inclusion probability" in corpus.get("results").text

@@ -215,3 +215,14 @@ def test_a_closed_rounds_disagreements_open_to_its_own_coders(six):
     six.post("api-discussion", "main", who="bob", id=thread["id"], text="It is ironic.")
     assert "It is ironic." in six.get("discussion", "main", who="ann").text
     assert six.get("api-discussion", "main", who="cai").status_code == 403
+
+
+def test_known_answers_and_retests_are_exported_to_leads_alone(known):
+    known.join("eve", "coder", "analyst")
+    known.open(k=1, retest_every=3)
+    known.code_all("ann", "pos")
+
+    assert known.get("api-export", "checks", "csv", who="eve").status_code == 403
+    assert {(row["answer"], row["known_answer"]) for row in known.export("checks")} == {
+        ("pos", "pos")
+    }

@@ -70,7 +70,7 @@ def test_a_coders_profile_counts_the_others_on_the_same_units():
     first = scoring.by_coder(ratings)[0]
 
     assert (first.n_labels, first.agreement.n, first.agreement.value) == (3, 2, 0.25)
-    assert (first.shares, first.others_shares) == (pytest.approx([2 / 3, 1 / 3]), [0.25, 0.75])
+    assert (first.shares, first.others_shares) == ([1, 0], [0.25, 0.75])
 
 
 @pytest.mark.parametrize("per_unit", [None, 2])

@@ -71,3 +71,34 @@ def test_without_units_every_figure_says_why_it_is_undefined():
 
     assert found.accuracy.value is None
     assert "no unit in common" in found.macro_f1.reason
+
+
+def test_weighted_figures_equal_scikit_learns():
+    dice = np.random.default_rng(1)
+    truth, weights = dice.integers(3, size=200), dice.choice([1.0, 2.5, 40], size=200)
+    given = np.where(dice.random(200) < 0.5 + weights / 100, truth, dice.integers(3, size=200))
+
+    found = validate(truth, given, "abc", weights=weights)
+
+    sides = {"sample_weight": weights}
+    assert found.accuracy.value == pytest.approx(metrics.accuracy_score(truth, given, **sides))
+    assert found.kappa.value == pytest.approx(metrics.cohen_kappa_score(truth, given, **sides))
+    assert [c.f1.value for c in found.by_category] == pytest.approx(
+        metrics.f1_score(truth, given, average=None, **sides)
+    )
+    assert found.baseline.value == pytest.approx(np.bincount(truth, weights).max() / weights.sum())
+    assert found.confusion.tolist() == metrics.confusion_matrix(truth, given).tolist()
+
+
+def test_a_weighted_interval_covers_the_frames_accuracy():
+    dice, rates, weights = (
+        np.random.default_rng(2),
+        np.repeat([0.5, 0.95], 30),
+        np.repeat([1, 9], 30),
+    )
+    samples = [(dice.random(60) > rates).astype(int) for _ in range(200)]
+
+    found = [validate([0] * 60, wrong, "ab", weights=weights).accuracy for wrong in samples]
+
+    assert np.mean([e.low <= 0.905 <= e.high for e in found]) >= 0.93
+    assert np.mean([e.high - e.low for e in found]) < 0.25

@@ -25,9 +25,9 @@ class Migration(migrations.Migration):
                     "type",
                     models.CharField(
                         choices=[
-                            ("nominal", "Nominal: one category, with no order"),
-                            ("ordinal", "Ordinal: one category, from low to high"),
-                            ("multi", "Multi-label: any number of categories"),
+                            ("nominal", "Nominal: one category"),
+                            ("ordinal", "Ordinal: from low to high"),
+                            ("multi", "Multi-label: any that apply"),
                             ("number", "A number"),
                             ("text", "Free text"),
                         ],

@@ -43,7 +43,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
+                        related_name="known_copies",
                         to="corpus.unit",
                     ),
                 ),

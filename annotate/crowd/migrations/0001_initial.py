@@ -57,9 +57,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "member",
-                    models.OneToOneField(
+                    models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="worker",
+                        related_name="entries",
                         to="projects.member",
                     ),
                 ),

@@ -52,10 +52,10 @@ class Command(ProjectCommand):
             self.stdout.write(
                 f"{code}: {counted(about['n_gold'], 'gold label')}. All units: {how}."
             )
-            unresolved = queries.unresolved(release).filter(question__code=code)
+            unresolved = queries.unresolved(release, code)
             if keys := listed(unresolved.values_list("unit__key", flat=True), limit=50):
                 self.stdout.write(f"Unresolved: {keys}")
-            for warning in queries.warnings(about):
+            for warning in filter(None, [*queries.warnings(about), queries.thin_warning(about)]):
                 self.stdout.write(warning)
         self.stdout.write(f"SHA-256: {release.content_hash}")
 

@@ -45,6 +45,8 @@ class Command(ProjectCommand):
                 for result in comparison.results
             ],
         )
+        if reference.weights is not None:
+            self.stdout.write("Figures are weighted by inclusion probability; counts are not.")
         if any(result.n_failed for result in comparison.results):
             self.stdout.write(
                 "An unanswered unit counts as wrong, but is left out of kappa and alpha."
