@@ -20,7 +20,7 @@ from annotate.gold.models import CONTESTED, Release
 from annotate.methods import queries as methods
 from annotate.methods.models import Run
 from annotate.methods.runs import GOLD
-from scoring.arrays import Integers
+from scoring.arrays import Floats, Integers
 
 ALL_SPLITS = "all"
 NO_ANSWER, NOT_RUN = 0, -1  # in place of a category's id
@@ -49,6 +49,7 @@ class Reference:
     category_ids: Integers
     ties: dict[int, list[int]]  # unit id → the category id of each vote
     n_seen: int = 0  # units left out since a method was shown them with their answers
+    weights: Floats | None = None  # of its units and then its ties, if they were sampled unequally
 
     @property
     def question(self) -> Question:
@@ -87,6 +88,7 @@ class Reference:
             "splits": self.splits,
             "n_reference": len(self.unit_ids),
             "n_ties": len(self.ties),
+            "weighted": self.weights is not None,
         }
 
 
@@ -100,24 +102,32 @@ def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) ->
     release = gold.get_release(question.project, choice.release, question)
     splits = _splits(choice.splits, judged)
     labels = release.labels.filter(_within(splits), question=question)
-    # For every method alike, so that one's own page has the figures of the comparison.
-    shown = {
-        pk for run in methods.current_runs(question.project, question) for pk in run.seen_units
-    }
-    seen = [
-        pk
-        for ids in sql.chunks(shown)
-        for pk in labels.filter(unit__in=ids).values_list("unit", flat=True)
-    ]
+    seen = _shown_to_a_method(question, labels)
     labels = labels.exclude(unit__in=seen)
+    is_unequal = (
+        len(set(labels.exclude(probability=None).values_list("probability").distinct()[:2])) > 1
+    )
+    if is_unequal:  # a hand-picked unit stands for no others
+        labels = labels.exclude(probability=None)
     tied = labels.filter(decision__in=CONTESTED).values_list("unit", "votes")
     ties = {
         unit: [domain.by_code[str(domain.merged(code))].pk for _, code in votes]
         for unit, votes in tied
     }
-    return Reference(
-        domain, release, None, splits, *_in_unit_order(domain, labels), ties=ties, n_seen=len(seen)
-    )
+    units, categories = _in_unit_order(domain, labels)
+    weights = None
+    if is_unequal:
+        chance = dict(labels.values_list("unit", "probability"))
+        weights = 1 / np.array([chance[unit] for unit in (*units.tolist(), *ties)], dtype=float)
+    return Reference(domain, release, None, splits, units, categories, ties, len(seen), weights)
+
+
+def _shown_to_a_method(question: Question, labels: QuerySet[Any]) -> list[int]:
+    """To any of them, so that a method's own page has the figures of the comparison."""
+    runs = methods.current_runs(question.project, question)
+    units = labels.values_list("unit", flat=True)
+    shown = {pk for run in runs for pk in run.seen_units}
+    return [pk for ids in sql.chunks(shown) for pk in units.filter(unit__in=ids)]
 
 
 def _within(splits: list[str]) -> Q:

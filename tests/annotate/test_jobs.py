@@ -15,7 +15,7 @@ def dictionary_job(study, **fields):
     return Job.objects.create(
         project=study.project,
         function="annotate.methods.running.run_method",
-        arguments={"name": "d", "words": {"neg": ["text"]}},
+        arguments={"kind": "dictionary", "name": "d", "settings": {"words": {"neg": ["text"]}}},
         **fields,
     )
 
