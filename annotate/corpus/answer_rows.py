@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from annotate.base.errors import Refusal
 from annotate.base.wording import MAX_NAME_LENGTH, counted, listed, plain, quoted
@@ -31,8 +31,9 @@ class AnswerOptions:
     question: str | None = None  # its code, for a file without a question column
     name: str = ""  # of the round; or of the method, for a file without a method column
     keep_unknown: bool = False
+    skip_unknown_ids: bool = False
 
-    def guessed_for(self, table: Table, source_role: str | None) -> "AnswerOptions":
+    def guessed_for(self, table: Table, source_role: str | None) -> Self:
         label = self.label or table.guess(_LABEL_ROLE[source_role])
         if label is None and self.question:
             label = next((c for c in table.header if folded(c) == folded(self.question)), None)
@@ -57,6 +58,7 @@ class Answers:
     n_repeated: int = 0
     n_empty: int = 0
     n_unwanted: int = 0
+    unknown_ids: list[str] = field(default_factory=list)
 
     @property
     def skipped(self) -> str:
@@ -64,6 +66,9 @@ class Answers:
             "that repeated another": self.n_repeated,
             "without a label": self.n_empty,
             "of other questions or rounds": self.n_unwanted,
+            f"with ids that no unit has: {listed(dict.fromkeys(self.unknown_ids))}": len(
+                self.unknown_ids
+            ),
         }
         return "".join(f" Skipped {counted(n, 'row')} {why}." for why, n in reasons.items() if n)
 
@@ -155,7 +160,7 @@ class _Reader:
         answers = Answers()
         first: dict[tuple[int, str, int], tuple[int, AnswerRow]] = {}
         columns = zip(
-            self._unit_ids(),
+            self._unit_ids(answers),
             sources,
             self._domains(),
             self.table.cells(self.label_column),
@@ -189,19 +194,20 @@ class _Reader:
         except Refusal as refusal:
             stored = Stored()
             if not (self.is_method and self.options.keep_unknown):
-                advice = " Correct it, or choose to keep unknown labels" if self.is_method else ""
-                self._fault(row, self.label_column, f"{refusal}{advice}".removesuffix("."))
+                self._fault(row, self.label_column, str(refusal).removesuffix("."))
                 return stored
         return self._read.setdefault((domain, cell), stored)
 
-    def _unit_ids(self) -> Iterator[int | None]:
+    def _unit_ids(self, answers: Answers) -> Iterator[int | None]:
         known = dict(queries.units(self.project).order_by().values_list("key", "pk"))
         if not known:
             raise Refusal("The project has no units yet. Import the corpus first.")
         for row, key in enumerate(self.table.cells(self.unit_column)):
             # pandas writes the id 17 as 17.0 when its column has a gap.
             unit_id = known.get(key) or known.get(key.removesuffix(".0"))
-            if unit_id is None:
+            if unit_id is None and self.options.skip_unknown_ids:
+                answers.unknown_ids.append(key)
+            elif unit_id is None:
                 self._fault(row, self.unit_column, f"no unit has the id {quoted(key)}")
             yield unit_id
 

@@ -18,6 +18,7 @@ from annotate.files.tables import Table
 from annotate.files.text import read_yaml
 from annotate.gold.services import freeze
 from annotate.methods.importing import import_predictions
+from annotate.methods.prediction_sheets import PredictionOptions
 from annotate.methods.running import run_method
 from annotate.projects import accounts
 from annotate.projects.models import Link, Project, Role, User
@@ -76,7 +77,7 @@ def _build() -> Project:
         ["unit", "label"],
         ([s.key, s.model_label] for s in sentences),
     )
-    options = AnswerOptions(name="LLM-style (model-labelled)")
+    options = PredictionOptions(name="LLM-style (model-labelled)")
     import_predictions(table=predictions, options=options, **here)
     return project
 

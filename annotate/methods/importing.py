@@ -5,10 +5,11 @@ from collections import defaultdict
 from annotate.base.errors import Conflict
 from annotate.base.staging import Progress, no_progress, staging
 from annotate.base.wording import counted, listed, quoted
-from annotate.corpus.answer_rows import AnswerOptions, AnswerRow, read_answers
+from annotate.corpus.answer_rows import AnswerRow, read_answers
 from annotate.files.tables import Table
 from annotate.methods import queries
 from annotate.methods.models import IMPORTED, Prediction, Run
+from annotate.methods.prediction_sheets import PredictionOptions, PredictionSheet
 from annotate.methods.runs import NewRun, PredictionRow, store_runs
 from annotate.projects.models import Project, User
 
@@ -19,12 +20,14 @@ def import_predictions(
     *,
     project: Project,
     table: Table,
-    options: AnswerOptions,
+    options: PredictionOptions,
     by: User | None,
     progress: Progress = no_progress,
 ) -> str:
     """A file that agrees with a method's last run extends it; one that differs replaces it."""
-    answers = read_answers(project, table, options, source_role="method")
+    answers = read_answers(
+        project, *PredictionSheet(project, table, options).long(), source_role="method"
+    )
     given: dict[tuple[int, str], dict[int, PredictionRow]] = defaultdict(dict)
     for answer in answers.rows:
         given[answer.question_id, answer.source][answer.unit_id] = _prediction(answer)
@@ -41,7 +44,15 @@ def import_predictions(
             differs = any(
                 _answer(earlier.get(unit, row)) != _answer(row) for unit, row in rows.items()
             )
-            if not differs and rows.keys() <= earlier.keys():
+            note = options.note.strip() or (
+                last.settings.get("note", "") if last and not differs else ""
+            )
+            if (
+                last
+                and not differs
+                and rows.keys() <= earlier.keys()
+                and note == last.settings.get("note", "")
+            ):
                 unchanged.append(name)
                 continue
             if last and last.kind != IMPORTED:
@@ -57,12 +68,18 @@ def import_predictions(
                 replaced.append(name)
             added += rows.values()
             whole = sorted((earlier | rows).values())
-            settings = {"file": table.name}
+            settings = {
+                "file": table.name,
+                "note": note,
+                "cuts": options.cuts,
+                "mapping": list(options.mapping),
+            }
             new.append(NewRun(questions[question_id], name, IMPORTED, settings, whole, differs))
         store_runs(project, new, by, progress)
     if not new:
         return "The project already has these predictions. Nothing was changed."
-    parts = [f"Imported {counted(len(added), 'prediction')} of {counted(len(new), 'method')}."]
+    methods = f"{counted(len(new), 'method')}: {listed(run.name for run in new)}"
+    parts = [f"Imported {counted(len(added), 'prediction')} of {methods}."]
     if failed := sum(row.category_id is None for row in added):
         parts.append(f"Empty or unknown answers, which count as wrong: {failed:,}.")
     if replaced:

@@ -23,10 +23,13 @@ class ProjectInput(serializers.Serializer[Any]):
 
 class ImportInput(serializers.Serializer[Any]):
     file = serializers.FileField()
+    mapping = serializers.ListField(child=serializers.CharField(), default=list)
+    skip_unknown_ids = serializers.BooleanField(default=False)
     keep_unknown = serializers.BooleanField(default=False)
 
     def get_fields(self) -> dict[str, Any]:
-        texts = "id text document split language unit source label question name explanation sets"
+        texts = "id text document split language unit source label question name"
+        texts += " explanation sets methods score cuts note"
         return super().get_fields() | {
             name: serializers.CharField(required=False, allow_blank=True) for name in texts.split()
         }

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -39,7 +40,9 @@ class UploadForm(forms.Form):
     )
 
 
-def _column(table: Table, label: str, *, empty: str = "", help_text: str = "") -> forms.ChoiceField:
+def column_field(
+    table: Table, label: str, *, empty: str = "", help_text: str = ""
+) -> forms.ChoiceField:
     """With `empty`, the words for choosing none, the column is optional."""
     choices = [("", empty or "Choose a column"), *((name, name) for name in table.header)]
     return forms.ChoiceField(label=label, choices=choices, required=not empty, help_text=help_text)
@@ -48,20 +51,41 @@ def _column(table: Table, label: str, *, empty: str = "", help_text: str = "") -
 class ColumnsForm(forms.Form):
     """Which column holds what, starting from a guess."""
 
-    def __init__(self, data: Any, project: Project, kind: Kind, table: Table) -> None:
-        super().__init__(data)
-        if kind.options is UnitOptions:
-            self._for_units(table)
-        elif kind.options is KnownOptions:
-            self._for_known(project, table)
-        else:
-            self._for_answers(project, kind, table)
+    refreshes = False  # whether its fields depend on what it has been given
 
-    def _for_units(self, table: Table) -> None:
+    def __init__(
+        self, data: Any, project: Project, kind: Kind, table: Table, preset: Mapping[str, str]
+    ) -> None:
+        """`preset` has the choices of an earlier try."""
+        super().__init__(data)
+        self.kind = kind
+        self.add_fields(project, table, data or preset)
+        self.initial = {name: preset.get(name, self.initial.get(name)) for name in self.fields}
+
+    def add_fields(self, project: Project, table: Table, chosen: Mapping[str, Any]) -> None:
+        raise NotImplementedError
+
+    def options(self) -> dict[str, Any]:
+        return self.cleaned_data
+
+    def ask_question(self, asked: list[Question], table: Table, label: str = "Question") -> None:
+        """Unless there is only one, or a column says. The first that fits the labels is chosen."""
+        if len(asked) < 2 or table.guess("question"):
+            return
+        self.fields["question"] = forms.ChoiceField(
+            label=label, choices=[(q.code, q.prompt) for q in asked]
+        )
+        cells = set(table.cells(column)) - {""} if (column := self.initial["label"]) else set()
+        fitting = (q for q in asked if cells and all(map(CategoryMatcher(q).find, cells)))
+        self.initial["question"] = next(fitting, asked[0]).code
+
+
+class UnitsForm(ColumnsForm):
+    def add_fields(self, project: Project, table: Table, chosen: Mapping[str, Any]) -> None:
         self.initial = vars(UnitOptions().guessed_for(table))
         self.fields |= {
-            "text": _column(table, "Text column"),
-            "id": _column(table, "Id column", empty="None: number the rows"),
+            "text": column_field(table, "Text column"),
+            "id": column_field(table, "Id column", empty="None: number the rows"),
             "split": forms.ChoiceField(
                 label="What gets a label",
                 choices=Cut.choices,
@@ -71,7 +95,7 @@ class ColumnsForm(forms.Form):
             "language": forms.ChoiceField(
                 choices=list(LANGUAGES.items()), help_text="For finding where sentences end."
             ),
-            "document": _column(
+            "document": column_field(
                 table,
                 "Document column",
                 empty="None: each row is a document",
@@ -79,53 +103,39 @@ class ColumnsForm(forms.Form):
             ),
         }
 
-    def _for_known(self, project: Project, table: Table) -> None:
+
+class KnownForm(ColumnsForm):
+    def add_fields(self, project: Project, table: Table, chosen: Mapping[str, Any]) -> None:
         self.initial = vars(KnownOptions().guessed_for(table))
         self.fields |= {
-            "id": _column(table, "Id column", empty="None: number the rows"),
-            "text": _column(table, "Text column", empty="None: the ids are those of the corpus"),
-            "label": _column(table, "Column with the right answer", empty="One for each question"),
-            "explanation": _column(table, "Column with the explanation", empty="None"),
-            "sets": _column(table, "A set for each value of", empty="None: one set, named below"),
+            "id": column_field(table, "Id column", empty="None: number the rows"),
+            "text": column_field(
+                table, "Text column", empty="None: the ids are those of the corpus"
+            ),
+            "label": column_field(
+                table, "Column with the right answer", empty="One for each question"
+            ),
+            "explanation": column_field(table, "Column with the explanation", empty="None"),
+            "sets": column_field(
+                table, "A set for each value of", empty="None: one set, named below"
+            ),
             "name": forms.CharField(
                 label="Name of the set", required=False, help_text="Empty for the file's name."
             ),
         }
-        if len(asked := questions(project, MEASURED)) > 1:
-            self.fields["question"] = forms.ChoiceField(
-                label="Which question that column answers",
-                choices=[(q.code, q.prompt) for q in asked],
-            )
-            self._preselect_question(asked, table)
+        self.ask_question(questions(project, MEASURED), table, "Which question that column answers")
 
-    def _preselect_question(self, asked: list[Question], table: Table) -> None:
-        """The first whose categories fit the column of labels."""
-        cells = set(table.cells(column)) - {""} if (column := self.initial["label"]) else set()
-        fitting = (q for q in asked if cells and all(map(CategoryMatcher(q).find, cells)))
-        self.initial["question"] = next(fitting, asked[0]).code
 
-    def _for_answers(self, project: Project, kind: Kind, table: Table) -> None:
-        self.initial = vars(AnswerOptions().guessed_for(table, kind.source_role))
-        self.fields["unit"] = _column(table, "Column with the unit's id")
-        if kind.source_role == "coder":
-            self.fields["source"] = _column(table, "Column with the coder")
-        self.fields["label"] = _column(table, "Column with the label")
-        asked = questions(project, TYPES[kind.source_role])
-        if len(asked) > 1 and table.guess("question") is None:
-            self.fields["question"] = forms.ChoiceField(choices=[(q.code, q.prompt) for q in asked])
-            self._preselect_question(asked, table)
-        if kind.source_role == "coder":
+class AnswersForm(ColumnsForm):
+    def add_fields(self, project: Project, table: Table, chosen: Mapping[str, Any]) -> None:
+        role = self.kind.source_role
+        self.initial = vars(AnswerOptions().guessed_for(table, role))
+        self.fields["unit"] = column_field(table, "Column with the unit's id")
+        if role:
+            self.fields["source"] = column_field(table, "Column with the coder")
+        self.fields["label"] = column_field(table, "Column with the label")
+        self.ask_question(questions(project, TYPES[role]), table)
+        if role:
             self.fields["name"] = forms.CharField(
                 label="Name of the round", required=False, help_text="Empty for the file's name."
             )
-        if kind.source_role == "method":
-            self.fields |= {
-                "source": _column(table, "Column with the method", empty="None: name it below"),
-                "name": forms.CharField(
-                    label="Name of the method, if there is no column", required=False
-                ),
-                "keep_unknown": forms.BooleanField(
-                    label="Keep unknown labels, as answers that count as wrong",
-                    required=False,
-                ),
-            }

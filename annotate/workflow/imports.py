@@ -21,6 +21,7 @@ from annotate.gold.services import import_gold
 from annotate.jobs import services as jobs
 from annotate.jobs.models import Job
 from annotate.methods.importing import import_predictions
+from annotate.methods.prediction_sheets import PredictionOptions
 from annotate.projects.models import Member, Project, User
 
 
@@ -39,7 +40,7 @@ KINDS = {
         Kind("units", import_units, UnitOptions, "corpus"),
         Kind("labels", import_labels, AnswerOptions, "agreement", "coder"),
         Kind("gold", import_gold, AnswerOptions, "gold"),
-        Kind("predictions", import_predictions, AnswerOptions, "methods", "method"),
+        Kind("predictions", import_predictions, PredictionOptions, "methods", "method"),
         Kind("known", import_known, KnownOptions, "known"),
     )
 }

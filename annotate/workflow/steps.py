@@ -91,7 +91,7 @@ def steps(project: Project) -> list[Step]:
             "Methods",
             "methods",
             Right.ANALYSE,
-            "Run a word list, or import labels from a dictionary or an LLM.",
+            "Run a dictionary, an LLM or a classifier, or import their labels.",
             "Add a method",
             counted(n_methods, "method") if n_methods else "",
             n_methods > 0,

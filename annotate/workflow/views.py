@@ -18,12 +18,18 @@ from annotate.projects import access
 from annotate.projects.access import Right
 from annotate.projects.guards import page, project_page, user_of
 from annotate.projects.models import Member
-from annotate.workflow import imports, services
+from annotate.workflow import forms, imports, services
 from annotate.workflow.cards import earned_codes, round_cards
-from annotate.workflow.forms import ColumnsForm, ProjectForm, UploadForm
+from annotate.workflow.forms import ProjectForm, UploadForm
+from annotate.workflow.prediction_form import PredictionsForm
 from annotate.workflow.steps import steps
 
 ROWS_IN_PREVIEW = 5
+_FORMS: dict[str, type[forms.ColumnsForm]] = {
+    "units": forms.UnitsForm,
+    "known": forms.KnownForm,
+    "predictions": PredictionsForm,
+}
 
 
 @page("GET", "POST")
@@ -82,16 +88,20 @@ def preview(request: HttpRequest, member: Member, kind: str, token: str) -> Http
         uploads.discard(project.pk, token)
         messages.error(request, str(refusal))
         return redirect("upload", project.slug, kind)
-    form = ColumnsForm(request.POST or None, project, chosen, table)
-    form.initial = {name: request.GET.get(name, form.initial.get(name)) for name in form.fields}
     is_update = "HX-Request" in request.headers
+    make_form = _FORMS.get(kind, forms.AnswersForm)
+    if is_update and make_form.refreshes:  # unbound, so that fields that are new get their guess
+        form = make_form(None, project, chosen, table, request.POST.dict())
+        return render(request, "workflow/mapping.html", {"form": form})
+    form = make_form(request.POST or None, project, chosen, table, request.GET.dict())
     if form.is_valid() and not is_update:
+        choices = {name: value or "" for name, value in form.cleaned_data.items()}
         job = imports.start_import(
             member,
             chosen,
             token,
-            form.cleaned_data,
-            retry_page=f"{request.path}?{urlencode(form.cleaned_data)}",
+            form.options(),
+            retry_page=f"{request.path}?{urlencode(choices)}",
         )
         return redirect("job", project.slug, job.pk)
     context: dict[str, Any] = {

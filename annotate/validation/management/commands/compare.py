@@ -40,7 +40,7 @@ class Command(ProjectCommand):
                     result.figures.n,
                     result.figures.accuracy_answered.n,
                     *(with_interval(getattr(result.figures, name)) for name in figures),
-                    "revised after its errors were listed" if result.has_seen_reference else "",
+                    "has seen this gold" if result.has_seen_reference else "",
                 )
                 for result in comparison.results
             ],

@@ -15,7 +15,7 @@ class Command(ProjectCommand):
         "  units        id, text, and any metadata\n"
         "  labels       unit, coder, label\n"
         "  gold         unit, label\n"
-        "  predictions  unit, method, label, and optionally score\n"
+        "  predictions  unit, method, label, and optionally score; or a column a method\n"
         "  known        id, text, label, and optionally explanation: for training and checks"
     )
     example = "intercoder import debates units speeches.csv --split sentences"
@@ -39,11 +39,18 @@ class Command(ProjectCommand):
             "--round",
             help="of the new round, of the set, or of the method if no column has it",
         )
-        answers.add_argument(
-            "--keep-unknown",
-            action="store_true",
-            help="keep a prediction that is no category, as an answer that counts as wrong",
+        answers.add_argument("--skip-unknown-ids", action="store_true", help="and count those rows")
+        predictions = parser.add_argument_group("for predictions").add_argument
+        predictions("--methods", metavar="COL,COL", help="of a wide sheet (default: recognised)")
+        predictions("--score", metavar="COL")
+        predictions(
+            "--map", action="append", dest="mapping", metavar="LABEL=CODE", help="repeatable"
         )
+        predictions(
+            "--cuts", metavar="X,Y", help="turn scores into the categories, from low to high"
+        )
+        predictions("--keep-unknown", action="store_true", help="as answers that count as wrong")
+        predictions("--note", metavar="TEXT", help="the model, the prompt and the date")
         known = parser.add_argument_group(
             "for known units, beside --id, --text, --label and --name"
         )

@@ -1,0 +1,182 @@
+"""Brings a sheet of predictions, long or wide, with foreign labels or scores, into one shape."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from annotate.base.errors import Refusal
+from annotate.base.wording import counted, listed, plain, quoted
+from annotate.codebook import queries as codebook
+from annotate.codebook.domain import Domain
+from annotate.codebook.matching import as_number, meaning
+from annotate.codebook.spec import ONE_CATEGORY
+from annotate.codebook.values import NONE_CHOSEN
+from annotate.corpus import queries as corpus
+from annotate.corpus.answer_rows import AnswerOptions
+from annotate.files.tables import Table, folded
+from annotate.methods.cuts import category_by_cuts, read_cuts
+from annotate.projects.models import Project
+
+_NO_METHODS = ("text", "gold", "gold label", "question", "document", "position", "split")
+_GAPS = ("", "na", "nan")
+_AROUND_A_LABEL = " \t\r\n.!\"'“”*`"
+
+
+@dataclass(frozen=True)
+class PredictionOptions(AnswerOptions):
+    methods: str = ""  # of a wide sheet: its methods' columns, with commas between
+    score: str | None = None
+    mapping: Sequence[str] = ()  # each as FOREIGN=CODE, or FOREIGN=(none) for no answer
+    cuts: str = ""  # with commas between: one fewer than the categories on the scale
+    note: str = ""
+
+
+class _Cell(NamedTuple):
+    row: int
+    method: str
+    question: str
+    label: str
+    score: str
+
+
+class PredictionSheet:
+    def __init__(self, project: Project, table: Table, options: PredictionOptions) -> None:
+        self.project, self.table = project, table
+        self.options = options = options.guessed_for(table, "method")
+        self.score = options.score or table.guess("score")
+        self.mapping = {meaning(foreign): code for foreign, code in map(_pair, options.mapping)}
+        self.domain = cache(self._domain)
+        self.read = cache(self._read)
+        is_long = options.source or options.label or self.score or table.candidates("prediction")
+        self.columns = self._method_columns() if options.methods or not is_long else []
+
+    def long(self) -> tuple[Table, AnswerOptions]:
+        """With the columns unit, method, question, label and score, and labels of the codebook."""
+        table, options = self.table, self.options
+        if not options.unit or not (self.columns or options.label or self.score):
+            return table, options  # the reader says which column is missing
+        if not (self.columns or options.source or options.name):
+            return table, options
+        if self.foreign and not options.keep_unknown:
+            table.refuse_if_any([*self._foreign_in_words(), _ADVICE])
+        units = table.cells(options.unit)
+        rows = [[units[c.row], c.method, c.question, c.label, c.score] for c in self._translated]
+        numbers = [table.row_numbers[cell.row] for cell in self._translated]
+        header = ["unit", "method", "question", "label", "score"]
+        return Table(table.name, header, rows, numbers), replace(
+            options, unit="unit", source="method", label="label", keep_unknown=True
+        )
+
+    @cached_property
+    def foreign(self) -> Counter[str]:
+        """The labels that are no category, and that the mapping does not cover."""
+        return Counter(cell.label for cell in self._translated if self._is_foreign(cell))
+
+    @cached_property
+    def _translated(self) -> list[_Cell]:
+        by_method = defaultdict(list)
+        for cell in self._cells():
+            by_method[cell.method, cell.question].append(cell)
+        return [cell for cells in by_method.values() for cell in self._of_one_method(cells)]
+
+    def _of_one_method(self, cells: list[_Cell]) -> Iterator[_Cell]:
+        question, given = (
+            cells[0].question,
+            {cell.label for cell in cells if plain(cell.label) not in _GAPS},
+        )
+        are_scores = all(as_number(label) is not None for label in given) and (
+            not given or any(self.read(question, label) is None for label in given)
+        )
+        if are_scores and self.options.cuts:
+            spec = codebook.current_spec(self.domain(question).question)
+            cuts = read_cuts(self.options.cuts, spec)
+            for cell in cells:
+                score = cell.label if given else cell.score
+                number = as_number(score)
+                code = "" if number is None else category_by_cuts(float(number), cuts, spec)
+                yield cell._replace(label=code, score=score)
+        elif not given and any(plain(cell.score) not in _GAPS for cell in cells):
+            raise Refusal(
+                f"{self.table.name} has scores for {quoted(cells[0].method)}, and no labels. "
+                "Give cut points (--cuts)."
+            )
+        else:
+            for cell in cells:
+                meant = self.read(question, cell.label)
+                yield cell if meant is None else cell._replace(label=meant)
+
+    def _read(self, question: str, label: str) -> str | None:
+        """A category's code, "" for no answer, or None for a foreign label."""
+        domain = self.domain(question)
+        if (mapped := self.mapping.get(meaning(label))) is not None:
+            return "" if mapped == NONE_CHOSEN else str(domain.read(mapped))
+        category = domain.matcher.find(label) or domain.matcher.find(label.strip(_AROUND_A_LABEL))
+        return category.code if category else "" if plain(label) in _GAPS else None
+
+    def _is_foreign(self, cell: _Cell) -> bool:
+        return bool(cell.label) and self.domain(cell.question).matcher.find(cell.label) is None
+
+    def _foreign_in_words(self) -> Iterator[str]:
+        first = {cell.label: cell for cell in reversed(self._translated)}
+        for label, n in self.foreign.most_common(6):
+            cell = first[label]
+            codes = listed(self.domain(cell.question).matcher.codes)
+            yield (
+                f"row {self.table.row_numbers[cell.row]}, method {quoted(cell.method)}: "
+                f"{quoted(label)} is not one of the categories {codes} ({counted(n, 'time')})"
+            )
+        if len(self.foreign) > 6:
+            yield f"and {counted(len(self.foreign) - 6, 'other label')}"
+
+    def _cells(self) -> Iterator[_Cell]:
+        table, options = self.table, self.options
+
+        def column(name: str | None, otherwise: str = "") -> list[str]:
+            return table.cells(name) if name else [otherwise] * len(table.rows)
+
+        wanted = options.question or ""
+        questions = column(table.guess("question"), wanted)
+        code = {
+            q: self.domain(q).question.code
+            for q in set(questions)
+            if not wanted or plain(q) == plain(wanted)
+        }
+        sides = [(column(None, name), column(name), column(None)) for name in self.columns]
+        score = None if self.score == options.label else self.score
+        sides = sides or [
+            (column(options.source, options.name), column(options.label), column(score))
+        ]
+        for methods, labels, scores in sides:
+            for row, question in enumerate(questions):
+                if question in code:
+                    yield _Cell(row, methods[row], code[question], labels[row], scores[row])
+
+    def _domain(self, question: str) -> Domain:
+        known = {plain(q.code): q.code for q in self.project.questions.all()}
+        return Domain(
+            codebook.get_question(self.project, known.get(plain(question), question), ONE_CATEGORY)
+        )
+
+    def _method_columns(self) -> list[str]:
+        """Unless they are named: all but the ids, the text, gold and the corpus's own metadata."""
+        table = self.table
+        if named := [name.strip() for name in self.options.methods.split(",") if name.strip()]:
+            return [table.header[table.find(name)] for name in named]
+        metadata = (folded(column.name) for column in corpus.columns(self.project))
+        taken = {*_NO_METHODS, *metadata, folded(self.options.unit or "")}
+        return [name for name in table.header if folded(name) not in taken]
+
+
+_ADVICE = (
+    "Map such labels to categories (--map), give cut points if they are scores (--cuts), or keep "
+    "unknown labels as answers that count as wrong."
+)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    foreign, equals, code = text.rpartition("=")
+    if not equals:
+        raise Refusal(f"Write a mapping as LABEL=CODE, not {quoted(text)}.")
+    return foreign.strip(), code.strip()
