@@ -1,0 +1,1 @@
+"""What the kinds that train or load a model share."""
