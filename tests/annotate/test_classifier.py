@@ -9,6 +9,7 @@ import pytest
 
 from annotate.corpus.models import Unit
 from annotate.jobs.models import Job
+from annotate.jobs.services import QUEUES
 from annotate.methods import running
 from annotate.methods.learning import sources
 from annotate.methods.learning.labels import read_pairs
@@ -113,7 +114,7 @@ def test_random_labels_cannot_be_predicted_though_each_unit_has_its_own_words(st
 
 
 def test_no_unit_is_scored_by_a_model_that_saw_it_even_in_tuning(study):
-    options = ["--algorithm", "logistic", "--folds", "2", "--no-curve"]
+    options = ["--algorithm", "logistic", "--folds", "4", "--no-curve"]
     assert_no_label_reaches_its_own_document_or_text(study, *options)
 
 
@@ -208,7 +209,8 @@ def test_training_can_be_cancelled_and_its_progress_never_goes_back(study):
     assert not Run.objects.exists()
 
 
-def test_the_page_runs_it_and_an_edit_keeps_no_default_of_the_old_algorithm(study):
+def test_the_page_runs_it_and_an_edit_keeps_no_default_of_the_old_algorithm(study, settings):
+    settings.TASKS = {"default": {**settings.TASKS["default"], "QUEUES": QUEUES}}
     add_easy(study)
     fields = study.get("run-method", "classifier").context["settings"]
     sent = {field.name: field.initial for field in fields if field.initial is not None}
@@ -220,11 +222,8 @@ def test_the_page_runs_it_and_an_edit_keeps_no_default_of_the_old_algorithm(stud
     assert (Job.objects.get().status, Job.objects.get().is_slow) == ("done", True)
     page = study.get("run", method="m").text
     assert all(part in page for part in ("Would more coding help?", "awful", "scikit-learn 1."))
-    assert (
-        not study.get("run-method", "classifier", method="m")
-        .context["settings"]["weighting"]
-        .initial
-    )
+    edited = study.get("run-method", "classifier", method="m").context["settings"]
+    assert not edited["weighting"].initial
 
 
 def test_without_the_extra_pages_and_commands_say_how_to_install_it(study, monkeypatch):

@@ -6,6 +6,7 @@ import string
 import numpy as np
 import pytest
 
+from annotate.corpus.models import Unit
 from annotate.methods.learning import sources
 from annotate.methods.models import Run
 from tests.annotate.study import csv_text
@@ -109,7 +110,7 @@ def test_fine_tuning_on_splits_keeps_the_epoch_that_dev_prefers(study, tiny):
     options += ["--epochs", "12", "--learning-rate", "0.01"]
     run(study, *options)
     assert accuracy(study) > 0.9
-    units = study.project.units.order_by("pk").values_list("document__split", flat=True)
+    units = Unit.objects.order_by("pk").values_list("document__split", flat=True)
     codes = ["neg", "neu", "pos"]
     study.add_answers("gold", " ".join(codes[i % 3 - (s == "dev")] for i, s in enumerate(units)))
 
