@@ -48,12 +48,16 @@ from scoring.inference.sampling import (
     ranks_within,
     seeded_order,
 )
-from scoring.text.dictionary import NO_MATCH, TIED, Dictionary
+from scoring.text.dictionary import NEGATORS, Dictionary, Match, Matches, Scores
+from scoring.text.dictionary_errors import misleading_entries, typical_words
+from scoring.text.dictionary_rules import NO_MATCH, TIED, any_match, cut, highest, tune_cut_points
+from scoring.text.tokens import Tokens, token_spans
 from scoring.validation.confusion import FAILED, CategoryScores, Validation, validate
 
 __all__ = [
     "FAILED",
     "LEVELS",
+    "NEGATORS",
     "NO_MATCH",
     "SET_LEVELS",
     "TIED",
@@ -66,14 +70,19 @@ __all__ = [
     "Dictionary",
     "Estimate",
     "Kappa",
+    "Match",
+    "Matches",
     "Pace",
     "Ratings",
+    "Scores",
     "SetVote",
+    "Tokens",
     "Validation",
     "Vote",
     "allocate",
     "alpha",
     "alpha_by_group",
+    "any_match",
     "brennan_prediger",
     "by_category",
     "by_coder",
@@ -84,16 +93,19 @@ __all__ = [
     "coincidence_matrix",
     "combined_probability",
     "confused_pairs",
+    "cut",
     "dawid_skene",
     "deal",
     "document_split",
     "fleiss_kappa",
     "gwet_ac1",
     "gwet_ac2",
+    "highest",
     "identical_pairs",
     "majority_vote",
     "mean_vote",
     "median_vote",
+    "misleading_entries",
     "paces",
     "pairwise",
     "percent_agreement",
@@ -103,6 +115,9 @@ __all__ = [
     "scott_pi",
     "seeded_order",
     "self_agreement",
+    "token_spans",
+    "tune_cut_points",
+    "typical_words",
     "unanimity",
     "unanimous_vote",
     "units_needed",

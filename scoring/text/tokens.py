@@ -1,9 +1,11 @@
 """Texts as sequences of tokens, in the form that dictionary entries are matched in."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count
 from typing import Self
 
@@ -33,6 +35,7 @@ def _grammar(wildcards: str) -> "regex.Pattern[str]":
 
 _TEXT, _ENTRY = _grammar(""), _grammar("*?")
 _NOT_A_WORD = regex.compile(r"[\p{P}\p{C}\p{M}]+")
+_LETTER = regex.compile(r"\X")
 
 
 def _normalise(text: str) -> str:
@@ -41,6 +44,20 @@ def _normalise(text: str) -> str:
 
 def entry_tokens(entry: str) -> tuple[str, ...]:
     return tuple(token for piece in _normalise(entry).split() for token in _ENTRY.findall(piece))
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of a text's tokens, punctuation included, starts and ends in it as written."""
+    spans: list[tuple[int, int]] = []
+    for piece in re.finditer(r"\S+", text):
+        normal, written = _normalise(piece[0]), piece.span()
+        # Normalising can change a letter's length, so each character is traced to its letter.
+        letters = _LETTER.finditer(text, *written)
+        origins = [letter.span() for letter in letters for _ in _normalise(letter[0])]
+        if len(origins) != len(normal):
+            origins = [written] * len(normal)
+        spans += [(origins[t.start()][0], origins[t.end() - 1][1]) for t in _TEXT.finditer(normal)]
+    return spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,3 +91,13 @@ class Tokens:
             np.repeat(piece_text, lengths[pieces]),
             len(by_text),
         )
+
+    @cached_property
+    def n_words(self) -> Integers:
+        """By text: its tokens other than punctuation."""
+        return np.bincount(self.text[self.is_word[self.ids]], minlength=self.n_texts)
+
+    @cached_property
+    def frequencies(self) -> Integers:
+        """By vocabulary entry."""
+        return np.bincount(self.ids, minlength=len(self.vocabulary))

@@ -1,9 +1,6 @@
 import pytest
-from annotate.methods.dictionary import run_dictionary, split_entries
 
 from annotate.base.errors import Refusal
-from annotate.corpus.models import Document
-from tests.annotate.study import csv_text
 
 
 @pytest.fixture
@@ -114,51 +111,3 @@ def test_gold_in_which_nothing_was_decided_gives_undefined_figures(compared):
     assert compared.json("compare")["methods"]["llm/v1"]["accuracy"]["value"] is None
     for route in ("results", "method", "errors"):
         assert compared.get(route, method="llm/v1").status_code == 200
-
-
-@pytest.mark.parametrize(
-    ("otherwise", "undecided"),
-    [
-        ([], ["neu", "neu"]),
-        (["--otherwise", "Positive"], ["pos", "pos"]),
-        (["--otherwise", ""], [None, None]),
-    ],
-)
-def test_a_dictionary_gives_the_category_with_most_matches(study, tmp_path, otherwise, undecided):
-    texts = ["It FAILED badly but well done", "Not bad at all", "bad and good", "plain"]
-    study.load("units", csv_text("id,text", enumerate(texts)))
-    words = tmp_path / "words.yaml"
-    words.write_text("neg: [fail*, bad*]\nPositive: [good, well done, not bad, at all]\n")
-
-    study.command("run", "dictionary", words, "--name", "words", *otherwise)
-
-    assert [row["label"] for row in study.export("predictions")] == ["neg", "pos", *undecided]
-
-
-def test_a_pasted_list_loses_its_comments_and_weights_are_not_taken_for_words():
-    pasted = "; a list of good words\r\ngood, well done;#win\r\n 1,000 \r\n"
-
-    assert split_entries(pasted) == ["good", "well done", "#win", "1,000"]
-    with pytest.raises(Refusal, match="weight"):
-        split_entries("abandon\t-2\nable\t1\n")
-
-
-def test_a_word_list_revised_after_its_errors_were_listed_is_judged_on_unseen_gold(study):
-    def run(*words):
-        run_dictionary(
-            project=study.project, name="d", words={"neg": words}, otherwise="pos", by=None
-        )
-        return study.json("compare")
-
-    study.add_units(40)
-    study.add_answers("gold", "neg " * 40)
-    run("1")
-    study.json("errors", "d", "--splits", "train,dev")
-    assert run("1")["methods"]["d"]["n"] == 40
-
-    revised = run("1", "2")
-    assert revised["reference_name"] == "gold release 1, test split"
-    assert revised["methods"]["d"]["n"] == Document.objects.filter(split="test").count()
-
-    study.json("errors", "d")
-    assert run("1", "2", "3")["methods"]["d"]["has_seen_reference"]

@@ -1,5 +1,14 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-project_pages: list[URLPattern] = []
-project_api: list[URLPattern] = []
+from annotate.methods.dictionaries import api, views
+
+project_pages = [
+    path("methods/dictionary/", views.editor, name="dictionary"),
+    path("methods/dictionary/words/", views.download, name="dictionary-words"),
+]
+project_api = [
+    path("methods/dictionary/read/", api.ReadFile.as_view(), name="api-dictionary-read"),
+    path("methods/dictionary/versions/", api.Versions.as_view(), name="api-dictionary-versions"),
+    path("methods/dictionary/review/", api.ReviewOfVersion.as_view(), name="api-dictionary-review"),
+]
 on_the_server: list[URLPattern] = []
