@@ -81,7 +81,8 @@ def main():
     possible = IN_FLIGHT / LATENCY
     print(f"{n:,} units, {requests:,.0f} requests, at most {most:.0f} in flight")
     for what, span in (("from the call to the stored run", taken), ("while asking", asking)):
-        print(f"{what}: {shown(span)}, {n / span:.1f} a second, {n / span / possible:.1%} of {possible:.0f}")
+        rate = f"{n / span:.1f} a second, {n / span / possible:.1%} of the possible {possible:.0f}"
+        print(f"{what}: {shown(span)}, {rate}")
     print(f"the same run again, from stored replies: {shown(again)}")
     print(f"a coder's save before the run: {describe(idle)}")
     print(f"a coder's save during the run: {describe(saves)}")

@@ -16,6 +16,7 @@ from django.urls import reverse
 from annotate.base.errors import Refusal
 from annotate.corpus.models import Unit
 from annotate.jobs.models import Job
+from annotate.jobs.services import QUEUES
 from annotate.methods.llms import asking, endpoints, failures, replies, trials
 from annotate.methods.models import Method, Reply, Run
 from annotate.methods.running import run_method
@@ -31,6 +32,7 @@ COST = TOKENS_IN + TOKENS_OUT
 @pytest.fixture(autouse=True)
 def own_home(settings, tmp_path, monkeypatch):
     settings.HOME = tmp_path
+    settings.TASKS = {"default": {**settings.TASKS["default"], "QUEUES": QUEUES}}
     monkeypatch.delenv(endpoints.URL_VARIABLE, raising=False)
     monkeypatch.setattr(asking, "FIRST_BACKOFF", 0.002)
     monkeypatch.setattr(replies, "_SECONDS_BETWEEN_WRITES", 0.01)
@@ -234,7 +236,7 @@ def test_a_server_that_breaks_down_stops_the_job_and_it_resumes(study, server):
     add_units(study, 60)
     server.rule = lambda _: len(server.requests) > 10 and error(500)
 
-    job = study.post("api-run", "llm", name="llm", model=MODEL, concurrency=2)
+    study.post("api-run", "llm", name="llm", model=MODEL, concurrency=2)
     job = Job.objects.get()
     assert (job.status, "after 1" in job.message, Reply.objects.count()) == ("failed", True, 10)
     assert len(set(server.texts)) < 20

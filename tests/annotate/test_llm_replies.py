@@ -107,6 +107,14 @@ def test_numbers_and_names_within_names_are_told_apart(categories, reply, code):
     assert categories.code(reply) == code
 
 
+def test_a_unit_that_the_reply_repeats_is_not_its_answer():
+    unit = "Growth is not negative. The tone is positive."
+
+    assert TONE.code(f"<text>\n{unit}\n</text>", unit) is None
+    assert TONE.code(f"The tone of “{unit}” is neutral.", unit) == "neu"
+    assert TONE.code("Positive", "Positive") == "pos"
+
+
 @pytest.mark.parametrize("piece", ["the ", "positive ", "* ", ". ", "not ", "[", "is: \n"])
 def test_a_model_that_repeats_itself_is_read_quickly(piece):
     started = time.process_time()

@@ -17,7 +17,7 @@ import httpx
 import pytest
 from django.core.management import call_command
 
-from annotate.publish.exports import EXPORTS
+from annotate.publish.exports import KINDS
 from tests.annotate.study import Study, csv_text
 from tests.installation import PASSWORD, ROOT, TONE
 from tests.llm_server import KEY, MODEL, LlmServer, error, says
@@ -116,7 +116,7 @@ def test_a_killed_run_goes_on_without_paying_twice_and_the_key_stays_in_its_file
             *(f"{api}/{call}" for call in ("methods/", "methods/llm/endpoints/", "jobs/2/")),
         ]
         shown = {path: client.get(path).raise_for_status().text for path in paths}
-        shown |= {kind: client.get(f"{api}/export/{kind}.jsonl").text for kind in EXPORTS}
+        shown |= {kind: client.get(f"{api}/export/{kind}.jsonl").text for kind in KINDS}
     installation.stop()
     installation.write("shown.txt", str(shown))
     (installation.folder / "backup.sqlite3").write_bytes(backup.content)

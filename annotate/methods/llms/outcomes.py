@@ -46,7 +46,7 @@ def outcome_of(text: str, reply: Completion | Failure, parser: Parser) -> Outcom
         return Outcome(Status.EMPTY, raw)
     if _DECLINES.search(without_reasoning(raw)):
         return Outcome(Status.REFUSED, raw)
-    if (code := parser.code(raw)) is None:
+    if (code := parser.code(raw, text)) is None:
         return Outcome(Status.UNPARSABLE, raw)
     chances = probabilities.by_category(reply["logprobs"], code, parser.names)
     return Outcome(Status.OK, raw, code, chances)

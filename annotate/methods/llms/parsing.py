@@ -19,7 +19,7 @@ ANSWER_KEY = "category"
 _NAME = "\ue000"  # stands for the category, once that has been found in a reply
 
 _HARMLESS = """a an the this that it it's its i i'd my is was has be would will say think as of in
-    to for falls into under belongs based on given provided here text sentence statement passage
+    to for falls into under belongs based on given provided marked here written text sentence statement passage
     paragraph speech message post tweet headline article review comment response answer reply
     category label code class classification classify classified coded labelled labeled categorized
     categorised rate tone sentiment stance topic emotion one final correct best most appropriate
@@ -62,14 +62,20 @@ class Parser:
             rf"(?:{_GAP}*{word}){{0,4}}{_GAP}*?(?:$|\n|[.!](?:{_GAP}|\s|$)|{_REASON})"
         )
 
-    def code(self, reply: str) -> str | None:
+    def code(self, reply: str, unit_text: str = "") -> str | None:
         answer = re.sub(r"```(?:\w*\n|json)?|</?answer>", "", without_reasoning(reply)).strip()
         if answer.startswith(("{", "[")):
             try:
                 return self._from_json(json.loads(answer, object_pairs_hook=_without_repeats))
             except (ValueError, RecursionError):
                 pass
-        return self._exactly(answer) or self._from_sentences(_normal(answer))
+        if code := self._exactly(answer):
+            return code
+        # Where it repeats the unit, the words are the unit's and no answer.
+        echo, answer = _normal(unit_text).rstrip(".!?"), _normal(answer)
+        if len(echo.split()) > 2:
+            answer = re.sub(rf'{re.escape(echo)}(?:[.!?]+(?="))?', "text", answer)
+        return self._from_sentences(answer)
 
     def _from_json(self, found: Any) -> str | None:
         if isinstance(found, Mapping):
