@@ -3,6 +3,7 @@
 import io
 import json
 import stat
+import threading
 import time
 from collections import Counter
 from email.utils import formatdate
@@ -13,13 +14,16 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
-from annotate.base.errors import Refusal
+from annotate.base.errors import Conflict, Refusal
+from annotate.codebook.queries import get_question
 from annotate.corpus.models import Unit
 from annotate.jobs.models import Job
 from annotate.jobs.services import QUEUES
 from annotate.methods.llms import asking, endpoints, failures, replies, trials
+from annotate.methods.llms.labelling import Labeller
 from annotate.methods.models import Method, Reply, Run
-from annotate.methods.running import run_method
+from annotate.methods.running import checked_settings, run_method
+from annotate.methods.task import Task
 from annotate.projects import accounts
 from tests.annotate.study import csv_text
 from tests.installation import TONE
@@ -75,6 +79,11 @@ def answers(run):
 
 def splits_of(texts):
     return set(Unit.objects.filter(text__in=texts).values_list("document__split", flat=True))
+
+
+def filled_in(page):
+    fields = [*page.context["form"], *page.context["settings"]]
+    return {field.name: field.value() for field in fields if field.value() is not None}
 
 
 def trial(study, **body):
@@ -170,7 +179,7 @@ def test_a_passing_fault_is_retried(study, server, fault):
     add_units(study, 2)
     server.script.append(fault)
 
-    assert answers(run(study, timeout=0.5)) == ["neg", "neu"]
+    assert answers(run(study, timeout=0.3 if fault.delay else 60)) == ["neg", "neu"]
     assert server.texts == [text(0), text(0), text(1)]
 
 
@@ -305,6 +314,39 @@ def test_the_cap_holds_with_requests_in_flight_and_across_a_resume(study, server
     assert len(server.requests) == 60
 
 
+def test_going_back_from_the_cap_brings_back_the_edited_prompt(study, server):
+    add_units(study, 30)
+    lead, url = study.clients["lead"], study.url("llm")
+    usual = filled_in(study.get("llm"))
+    form = usual | {"model": MODEL, "instructions": "Tone?", "token_cap": 2000}
+
+    assert "passes the cap" in lead.post(url, form | {"action": "preview", "token_cap": 9}).text
+    lead.post(url, form | {"action": "run"})
+    job = Job.objects.get()
+
+    assert "Raise the cap" in job.message
+    assert filled_in(lead.get(job.retry_page)) == form
+    rebuilt = filled_in(lead.post(url, form | {"action": "rebuild"}))
+    assert (rebuilt["instructions"], rebuilt["model"]) == (usual["instructions"], MODEL)
+
+
+def test_one_prompt_is_not_run_twice_at_once(study, server):
+    add_units(study, 2)
+    question, refusals = get_question(study.project, None), []
+    running = Labeller(Task(question), checked_settings("llm", question, {"model": MODEL}))
+
+    def second():
+        with pytest.raises(Conflict) as refusal:
+            next(running.replies.to([], lambda: None))
+        refusals.append(str(refusal.value))
+
+    for _ in running.label([text(0)], lambda: None):
+        (other := threading.Thread(target=second)).start()
+        other.join()
+
+    assert "being run already" in refusals[0]
+
+
 def test_lost_replies_count_towards_the_cap_also_after_a_resume(study, server):
     add_units(study, 5)
     server.rule = lambda _: Answer(hangs_up=True)
@@ -390,17 +432,16 @@ def test_a_lead_who_still_codes_is_warned_before_a_trial_shows_gold(study, serve
     study.code_all("ann")
     study.held("lead")
     study.command("gold", "--min-votes", 1)
-    form = study.get("llm").context["settings"]
-    form = {field.name: field.value() for field in form if field.value() is not None}
-    form |= {"name": "llm", "on": "gold", "model": MODEL, "show_gold": "on"}
+    form = filled_in(study.get("llm")) | {"model": MODEL, "show_gold": "on"}
 
     def post(**button):
         return study.clients["lead"].post(study.url("llm"), form | button).text
 
     assert trial(study, show_gold=True).status_code == 409
+    assert study.post("api-llm-preview", model=MODEL, examples=1).status_code == 409
     assert "Before you see gold" in post(action="try")
     assert server.requests == []
-    assert 'data-title="Gold"' in post(unblind="", round="main")
+    assert 'data-title="Gold"' in post(unblind="try", round="main")
 
 
 def test_a_slow_trial_shows_what_it_has(study, server, monkeypatch):

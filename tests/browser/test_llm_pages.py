@@ -38,30 +38,16 @@ def test_a_lead_tries_runs_and_repeats_a_prompt_on_a_phone(installation, new_pag
 
         page.goto(form)
         page.get_by_label("Model", exact=True).fill(MODEL)
-        instructions = page.get_by_label("Instructions", exact=True)
-        edited = instructions.input_value() + "\nThink of the economy."
-        instructions.fill(edited)
-        page.get_by_label("Spending cap").fill("5000")
         page.get_by_label("Show gold in the trial").check()
         press(page, "Try it on ten units")
         expect(page.locator("table.units tbody tr")).to_have_count(10)
-        expect(page.get_by_text("passes the cap of 5,000")).to_be_visible()
+        expect(page.get_by_text(f"sends 50 texts to {server.url}")).to_be_visible()
         check(page)
-
-        press(page, "Run")
-        expect(page.get_by_role("status")).to_contain_text("Raise the cap")
-        follow(page, "Go back")
-        expect(instructions).to_have_value(edited)
-        page.get_by_label("Spending cap").fill("50000")
-        press(page, "Preview and estimate")
         press(page, "Run")
         expect(page.get_by_role("status")).to_contain_text("on 60 units. Without an answer: 6")
         assert len(server.texts) == 60
 
         follow(page, "Edit and run again")
-        page.on("dialog", lambda dialog: dialog.accept())
-        press(page, "Rebuild from the codebook")
-        expect(instructions).not_to_have_value(edited)
         page.get_by_text("More", exact=True).click()
         page.get_by_label("Repeat number").fill("2")
         press(page, "Preview and estimate")

@@ -72,7 +72,9 @@ class Trial(ProjectAPI):
         if sends:
             found = trials.try_out(question=question, settings=settings, by=self.member, **fields)
         else:
-            found = trials.preview(question=question, settings=settings, on=fields["on"])
+            found = trials.preview(
+                question=question, settings=settings, on=fields["on"], by=self.member
+            )
         return Response(found.as_json())
 
 

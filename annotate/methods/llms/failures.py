@@ -27,7 +27,7 @@ TRANSIENT = (Cause.UNREACHABLE, Cause.LOST, Cause.SERVER_ERROR, Cause.RATE_LIMIT
 
 # As OpenAI, vLLM, llama.cpp, Azure and others word them.
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|max(imum)?[ _]model[ _]len|too long|too many tokens"
+    r"context[ _](length|size|window)|max(imum)?[ _]model[ _]len|(is|was) too long|input too long"
     r"|request too large|string_above_max_length|exceeds the maximum number of tokens",
     re.IGNORECASE,
 )
@@ -58,7 +58,7 @@ def from_response(status: int, headers: Mapping[str, str], body: str) -> Failure
         return Failure(Cause.FATAL, f"says that the account has no credit left {said}")
     if status in (404, 405):
         return Failure(Cause.FATAL, f"has no such model, or its address lacks /v1 {said}")
-    if status == 413 or _TOO_LONG.search(body):
+    if status == 413 or (_TOO_LONG.search(body) and status not in (408, 504)):
         return Failure(Cause.TOO_LONG, f"found the request too long {said}")
     if status == 429:
         return Failure(Cause.RATE_LIMIT, f"is at its rate limit {said}", wait=retry_after(headers))

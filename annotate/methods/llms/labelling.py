@@ -102,9 +102,11 @@ class Labeller:
             "replies": usage.n,
             "input_tokens": usage.read,
             "output_tokens": usage.written,
+            "replies_in_json": usage.n_json,
+            "replies_with_log_probabilities": usage.n_with_logprobs,
             "replies_with_estimated_tokens": usage.n_uncounted,
             "options_that_the_server_rejected": ", ".join(sorted(usage.rejected)),
-            "example_units": [[units[e.unit_id].key, e.code] for e in self.prompt.examples],
+            "example_units": [units[pk].key for pk in ids],
             "fingerprint": self.requests.fingerprint,
         }
 
@@ -117,6 +119,7 @@ class _Usage:
 
     def __init__(self, requests: Requests) -> None:
         self.n = self.read = self.written = self.estimated = self.n_uncounted = 0
+        self.n_json = self.n_with_logprobs = 0  # a server may ignore what it does not reject
         self.models: Counter[str] = Counter()
         self.rejected: set[str] = set()
         self._requests = requests
@@ -130,5 +133,7 @@ class _Usage:
         self.n, self.read, self.written = self.n + 1, self.read + read, self.written + written
         self.estimated += self._requests.likely_input_tokens(text)
         self.n_uncounted += reply["input_tokens"] is None
+        self.n_json += reply["text"].rstrip().endswith("}")
+        self.n_with_logprobs += bool(reply["logprobs"])
         self.models[reply["model"]] += 1
         self.rejected.update(reply["rejected"])

@@ -19,11 +19,11 @@ ANSWER_KEY = "category"
 _NAME = "\ue000"  # stands for the category, once that has been found in a reply
 
 _HARMLESS = """a an the this that it it's its i i'd my is was has be would will say think as of in
-    to for falls into under belongs based on given provided marked here written text sentence statement passage
-    paragraph speech message post tweet headline article review comment response answer reply
-    category label code class classification classify classified coded labelled labeled categorized
-    categorised rate tone sentiment stance topic emotion one final correct best most appropriate
-    overall clearly therefore so thus expresses conveys expressed"""
+    to for falls into under belongs based on given provided marked here written text sentence
+    statement passage paragraph speech message post tweet headline article review comment response
+    answer reply category label code class classification classify classified coded labelled
+    labeled categorized categorised rate tone sentiment stance topic emotion one final correct
+    best most appropriate overall clearly therefore so thus expresses conveys expressed"""
 _EVERYDAY = {"no", "yes", "none", "other", "not", "all", "some", "both", "for", "in", "on"}
 _NEGATED = re.compile(
     rf"(?:\b(?:not|no|never|neither|nor|cannot|hardly)\b|n't\b)[^.!?\n,;]{{0,80}}{_NAME}"

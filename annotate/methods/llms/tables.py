@@ -21,12 +21,12 @@ def run_tables(run: Run) -> list[FigureTable]:
     note = "More than one model answered, so the replies may differ in kind." * (len(models) > 1)
     counts = run.predictions.filter(category=None).values_list("status").annotate(n=Count("pk"))
     remedies = [(status, n, _REMEDIES[status]) for status, n in counts.order_by("-n")]
-    examples = run.details["example_units"]
+    examples = [[key] for key in run.details["example_units"]]
     tables = [
         FigureTable(
             "remedies", "Units without an answer", ["Why", "Units", "What helps"], remedies
         ),
         FigureTable("models", "Models that answered", ["Name returned", "Replies"], models, note),
-        FigureTable("examples", "Examples in the prompt", ["Unit", "Category"], examples),
+        FigureTable("examples", "Examples in the prompt", ["Unit"], examples),
     ]
     return [table for table in tables if table.rows]

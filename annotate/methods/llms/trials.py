@@ -92,9 +92,13 @@ class Preview:
         }
 
 
-def preview(*, question: Question, on: str, settings: Mapping[str, Any]) -> Preview:
+def preview(
+    *, question: Question, on: str, settings: Mapping[str, Any], by: Member | None
+) -> Preview:
     """It sends nothing."""
     labeller = Labeller(Task(question, on), checked_settings(KIND, question, settings))
+    if labeller.prompt.examples:
+        _before_showing_gold(labeller.task, by)
     return _preview(labeller, [])
 
 
@@ -111,9 +115,11 @@ def try_out(
     task = Task(question, on)
     labeller = Labeller(task, checked_settings(KIND, question, settings))
     name = checked_method_name(name) if show_gold and name else ""
-    gold = _gold_to_show(task, by) if show_gold else {}
+    if show_gold or labeller.prompt.examples:
+        _before_showing_gold(task, by)
+    gold = _gold_to_show(task) if show_gold else {}
     units = _choose(labeller, gold)
-    labeller.forecast()
+    labeller.forecast()  # so that the cap counts the stored replies
     outcomes = _label(labeller, units, has_deadline=by is not None)
     note_trial(
         question=question,
@@ -141,10 +147,13 @@ def _outside_test(task: Task) -> QuerySet[Unit]:
     return task.units.exclude(document__split=Split.TEST)
 
 
-def _gold_to_show(task: Task, viewer: Member | None) -> dict[int, Category]:
-    """Of the dev split, so that the train split stays unseen; of that only if dev has none."""
+def _before_showing_gold(task: Task, viewer: Member | None) -> None:
     if viewer is not None:
         before_showing_labels(viewer, list(task.release.rounds.all()))
+
+
+def _gold_to_show(task: Task) -> dict[int, Category]:
+    """Of the dev split, so that the train split stays unseen; of that only if dev has none."""
     labels = task.release.labels.filter(question=task.question, category__isnull=False)
     for split in (Split.DEV, Split.TRAIN):
         units = task.units.filter(document__split=split).values("pk")

@@ -43,7 +43,8 @@ def endpoint_list(request: HttpRequest) -> HttpResponse:
 
 @project_page(get=Right.MANAGE, post=Right.MANAGE)
 def llm(request: HttpRequest, member: Member) -> HttpResponse:
-    page, action = RunPage(request, member, trials.KIND), request.POST.get("action")
+    page = RunPage(request, member, trials.KIND)
+    action = request.POST.get("unblind") or request.POST.get("action")
     context: dict[str, Any] = {}
     if action == "rebuild":
         data = request.POST.copy()
@@ -51,7 +52,7 @@ def llm(request: HttpRequest, member: Member) -> HttpResponse:
         page.settings.data = data
     elif "again" in request.GET and not request.POST:
         _fill_from_last_job(page)
-    if page.run_form.is_valid() and page.settings.is_valid():
+    if action != "rebuild" and page.run_form.is_valid() and page.settings.is_valid():
         with refusal_in(page.run_form):
             if action == "run":
                 return redirect("job", member.project.slug, _start(page).pk)
@@ -74,8 +75,8 @@ def _preview(page: RunPage, *, is_trial: bool) -> trials.Preview:
     if "unblind" in posted:
         for name in posted.getlist("round"):
             blind.unblind(round=get_round(page.member.project, name), member=page.member)
-    elif not is_trial:
-        return trials.preview(**given)
+    if not is_trial:
+        return trials.preview(**given, by=page.member)
     show_gold = "show_gold" in posted
     return trials.try_out(**given, name=chosen["name"], show_gold=show_gold, by=page.member)
 

@@ -48,7 +48,7 @@ class Command(ProjectCommand):
             settings = LlmSettings.from_options(options, question)
             given = {"question": question, "on": options["on"], "settings": settings}
             if options["action"] == "preview":
-                found = trials.preview(**given)
+                found = trials.preview(**given, by=None)
             else:
                 gold = {"name": options["name"], "show_gold": options["show_gold"]}
                 found = trials.try_out(**given, **gold, by=None)
