@@ -12,7 +12,7 @@ from scoring.text.classifier import Report, no_report, step
 from scoring.text.transformer_files import ModelFiles, UnusableModel, first_line
 
 _TOKENS_AT_ONCE = {"cpu": 1024, "mps": 4096, "cuda": 16_384}
-_TEXTS_AT_ONCE = 1000
+_TEXTS_AT_ONCE = 250
 _USUAL_WINDOW, _LARGEST_WINDOW = 512, 2048  # memory grows with the square of the window
 _RESERVED_POSITIONS = 2  # RoBERTa and its kin cannot use the first two
 

@@ -249,5 +249,8 @@ def test_pickled_or_incomplete_models_are_refused(study, tiny):
         {k: v.clone() for k, v in load_file(weights).items() if "classifier" not in k}, weights
     )
     assert "lacks some of its weights" in cause()
+    tiny()
+    save_file({name: values * np.nan for name, values in load_file(weights).items()}, weights)
+    assert "not numbers" in cause()
     (tiny() / "tokenizer.json").unlink()
     assert "tokenizer" in cause()

@@ -21,6 +21,7 @@ MIN_GOLD = 10
 
 class Plan(ABC):
     lessons: Sequence[Lesson]  # one a model
+    summary: str
 
     def __init__(self, task: Task, examples: Sequence[Example]) -> None:
         self.task, self.examples = task, examples
@@ -58,6 +59,8 @@ class Plan(ABC):
 
 
 class OnSplits(Plan):
+    summary = "One model learnt from the train split. Any tuning was on the dev split."
+
     def __init__(self, task: Task) -> None:
         train, dev = task.gold(Split.TRAIN), task.gold(Split.DEV)
         super().__init__(task, [*train, *dev])
@@ -71,6 +74,8 @@ class OnSplits(Plan):
 
 
 class CrossValidated(Plan):
+    summary = "Each unit was scored by a model that had seen neither its document nor its text."
+
     def __init__(self, task: Task, n_folds: int, seed: int) -> None:
         super().__init__(task, task.gold_to_cross_validate())
         self._require_enough(self.labels, "The gold", "Code more units.")

@@ -75,7 +75,7 @@ def long_units(details: dict[str, Any]) -> Iterator[FigureTable]:
 def _learnt_from(rows: list[dict[str, Any]], without_known_word: int) -> FigureTable:
     notes = []
     if any(row["fewest"] != row["most"] for row in rows):
-        columns, keys = ["Category", "Fewest", "Most"], ["category", "fewest", "most"]
+        columns, keys = ["Category", "At least", "At most"], ["category", "fewest", "most"]
         notes.append("Each fold has a model of its own, which learns from the other folds.")
     else:
         columns, keys = ["Category", "Units"], ["category", "most"]

@@ -96,10 +96,11 @@ class Training:
         counts = [np.bincount(labels[each.training], minlength=size) for each in self.plan.lessons]
         ranges = zip(self.names, np.min(counts, axis=0), np.max(counts, axis=0), strict=True)
         return {
+            "training": self.plan.summary,
             "learnt_from": [
                 {"category": name, "fewest": int(fewest), "most": int(most)}
                 for name, fewest, most in ranges
-            ]
+            ],
         }
 
     def _insights(self, report: Report) -> dict[str, Any]:
