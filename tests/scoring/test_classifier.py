@@ -15,6 +15,7 @@ from scoring.text.classifier_counts import WordCounts
 from scoring.text.classifier_curve import Curve, Trend, learning_curve
 from scoring.text.classifier_features import FeatureLearner
 from scoring.text.classifier_folds import Folds, Unit
+from tests.installation import ROOT
 
 CHINA = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao"]
 JAPAN = ["Tokyo Japan Chinese"]
@@ -162,4 +163,4 @@ def test_pages_and_commands_load_neither_scikit_learn_nor_torch():
         "print(*{'sklearn', 'torch', 'transformers', 'huggingface_hub'} & sys.modules.keys())"
     )
 
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b""

@@ -23,8 +23,11 @@ _EXAMPLE = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 class ReadyMadeSettings(ModelSettings):
-    model = ModelField(help_text=f"{WHERE_FROM} For English sentiment, try {_EXAMPLE}")
+    model = ModelField(
+        label="Model", help_text=f"{WHERE_FROM} For English sentiment, try {_EXAMPLE}"
+    )
     mapping = forms.CharField(
+        label="Mapping",
         required=False,
         help_text="Only if the model's labels are not named as your categories are: "
         f"LABEL=CATEGORY, with commas between. The label {REST} stands for everything else.",

@@ -25,11 +25,13 @@ _NAME = "{}"
 
 class ZeroShotSettings(ModelSettings):
     statement = forms.CharField(
+        label="Statement",
         initial=f"This text is {_NAME}.",
         help_text=f"Each category's name takes the place of {_NAME}. "
         f"For topics, write: This text is about {_NAME}.",
     )
     model = ModelField(
+        label="Model",
         initial="facebook/bart-large-mnli",
         help_text=f"{WHERE_FROM} It must be trained on entailment (NLI). "
         "The default reads English, and is a download of 1.6 GB.",

@@ -43,12 +43,14 @@ _ONLY_FOR = {
 
 class ClassifierSettings(ModelSettings):
     algorithm = forms.ChoiceField(
+        label="Algorithm",
         choices=Algorithm.choices,
         initial=Algorithm.NAIVE_BAYES.value,
         help_text="The first three count words. The last two use a pretrained model: they are "
         "slower, and usually better.",
     )
     validation = forms.ChoiceField(
+        label="Validation",
         choices=[(CROSS_VALIDATION, "Cross-validation"), (SPLITS, "Train, dev and test splits")],
         initial=CROSS_VALIDATION,
         help_text="Cross-validation judges it on all of the gold, each unit by a model that has "
@@ -61,9 +63,19 @@ class ClassifierSettings(ModelSettings):
         help_text="Counts suit Naive Bayes, and tf-idf the others.",
     )
     folds = forms.IntegerField(
-        initial=5, min_value=2, max_value=20, help_text="For cross-validation: a model a fold."
+        label="Folds",
+        initial=5,
+        min_value=2,
+        max_value=20,
+        help_text="For cross-validation: a model a fold.",
     )
-    seed = forms.IntegerField(initial=0, min_value=0, max_value=2**31 - 1)
+    seed = forms.IntegerField(
+        label="Seed",
+        initial=0,
+        min_value=0,
+        max_value=2**31 - 1,
+        help_text="The same seed gives the same folds and models.",
+    )
     pairs = forms.BooleanField(
         label="Count pairs of words too",
         required=False,
@@ -82,10 +94,18 @@ class ClassifierSettings(ModelSettings):
         help_text=f"{WHERE_FROM} If empty, a small multilingual one.",
     )
     epochs = forms.IntegerField(
-        initial=5, min_value=1, max_value=100, help_text="For fine-tuning: passes through the gold."
+        label="Epochs",
+        initial=5,
+        min_value=1,
+        max_value=100,
+        help_text="For fine-tuning: passes through the gold.",
     )
     learning_rate = forms.FloatField(
-        initial=5e-5, min_value=0, max_value=0.01, help_text="For fine-tuning."
+        label="Learning rate",
+        initial=5e-5,
+        min_value=0,
+        max_value=0.01,
+        help_text="For fine-tuning.",
     )
     advanced = ("weighting", "folds", "seed", "pairs", "curve", "model", "epochs", "learning_rate")
 

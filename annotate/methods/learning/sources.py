@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 WHERE_FROM = "A name on Hugging Face, or of a folder in “models” in the server's data folder."
 _PART = r"\w[\w.-]{0,95}"  # never "..", and no drive or root
-_NAME = re.compile(rf"{_PART}(/{_PART})?(@{_PART})?")
+_NAME = re.compile(rf"{_PART}(/{_PART})?(@{_PART})?", re.ASCII)
 
 
 def missing_extra() -> str:
