@@ -31,17 +31,19 @@ class Matcher:
 
     def find(self, patterns: Sequence[Pattern]) -> Found:
         """Matches that share no token: the longest, then the leftmost, then the first pattern."""
-        by_word = np.full(len(self.tokens.vocabulary), _NONE, dtype=np.int32)
+        words: dict[int, int] = {}
         occurs = np.zeros(len(patterns), dtype=bool)
         phrases: list[tuple[int, int, int]] = []
         for at, pattern in reversed(list(enumerate(patterns))):
             if len(pattern) == 1:
                 places = self._words_matching(pattern[0])
-                by_word[places] = at
+                words.update(dict.fromkeys(places, at))
             else:
                 places = self._phrase_starts(pattern)
                 phrases += [(-len(pattern), start, at) for start in places]
             occurs[at] = bool(places)
+        by_word = np.full(len(self.tokens.vocabulary), _NONE, dtype=np.int32)
+        by_word[list(words)] = list(words.values())
         by_token = by_word[self.tokens.ids]
         taken, winners = bytearray(len(by_token)), {}
         for minus_length, start, at in sorted(phrases):
@@ -73,7 +75,7 @@ class Matcher:
 
     def _search(self, pattern: str) -> list[int]:
         vocabulary, is_word = self.tokens.vocabulary, self.tokens.is_word
-        stem, *rest = re.split(r"[*?]", pattern)
+        stem, *rest = pattern.replace("?", "*").split("*")
         start = bisect_left(vocabulary, stem)
         if not rest:
             return [start] if vocabulary[start : start + 1] == [pattern] else []

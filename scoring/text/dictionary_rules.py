@@ -9,7 +9,7 @@ from scoring.arrays import Floats, Integers, cross_table, ratio
 
 NO_MATCH, TIED = -1, -2
 
-_MAX_GAPS = 1000  # the search is quadratic in the places where a cut can lie
+_MAX_GAPS = 500  # the search is quadratic in the places where a cut can lie
 
 
 def highest(scores: ArrayLike) -> Integers:
@@ -49,7 +49,7 @@ def tune_cut_points(scores: ArrayLike, reference: ArrayLike, n_categories: int) 
     """The cut points with the highest macro F1. A reference of -1 is a category off the scale.
 
     A category's F1 depends only on the two cuts around it, so dynamic programming finds the best
-    set. With over 1,000 distinct scores, cuts are tried at up to 1,000 quantiles.
+    set. With over 500 distinct scores, cuts are tried on both sides of 250 quantiles.
     """
     values, rank = np.unique(np.nan_to_num(np.asarray(scores, dtype=float)), return_inverse=True)
     if not len(values):

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count
 from typing import Self
 
@@ -42,14 +42,24 @@ def _normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower().translate(_SAME))
 
 
+def _analyse(piece: str, grammar: "regex.Pattern[str]") -> list[str]:
+    if piece.isascii() and piece.isalnum():  # most are, and need no grammar
+        return [piece.lower()]
+    return grammar.findall(_normalise(piece))
+
+
+@lru_cache(maxsize=20_000)  # one version of a dictionary has nearly the entries of the last
 def entry_tokens(entry: str) -> tuple[str, ...]:
-    return tuple(token for piece in _normalise(entry).split() for token in _ENTRY.findall(piece))
+    return tuple(token for piece in entry.split() for token in _analyse(piece, _ENTRY))
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:
     """Where each of a text's tokens, punctuation included, starts and ends in it as written."""
     spans: list[tuple[int, int]] = []
     for piece in re.finditer(r"\S+", text):
+        if piece[0].isascii() and piece[0].isalnum():
+            spans.append(piece.span())
+            continue
         normal, written = _normalise(piece[0]), piece.span()
         # Normalising can change a letter's length, so each character is traced to its letter.
         letters = _LETTER.finditer(text, *written)
@@ -78,15 +88,15 @@ class Tokens:
         pieces = np.fromiter(chain.from_iterable(by_text), dtype=np.int64)
         piece_text = np.repeat(np.arange(len(by_text)), [len(ids) for ids in by_text])
 
-        analysed = [_TEXT.findall(_normalise(piece)) for piece in piece_ids]
+        analysed = [_analyse(piece, _TEXT) for piece in piece_ids]
         vocabulary = sorted(set(chain.from_iterable(analysed)))
         position = {token: at for at, token in enumerate(vocabulary)}
-        flat = np.array([position[token] for token in chain(*analysed)], dtype=np.int64)
+        flat = np.fromiter(map(position.__getitem__, chain.from_iterable(analysed)), np.int64)
         lengths = np.array([len(tokens) for tokens in analysed], dtype=np.int64)
         starts = np.cumsum(lengths) - lengths
         return cls(
             vocabulary,
-            np.array([not _NOT_A_WORD.fullmatch(token) for token in vocabulary], dtype=bool),
+            np.array([t.isalnum() or not _NOT_A_WORD.fullmatch(t) for t in vocabulary], dtype=bool),
             flat[expand_ranges(starts[pieces], lengths[pieces])],
             np.repeat(piece_text, lengths[pieces]),
             len(by_text),

@@ -61,6 +61,8 @@ def test_every_public_sample_has_its_known_entries(data):
         ("a.txt", "# scores\ngood\t2\nbad\t-0.5\n", SIGNED),
         ("a.csv", "good;2\nbad;-0,5\n", SIGNED),
         ("a.csv", ",term,valence\n0,good,2\n1,bad,-.5\n", SIGNED),
+        ("a.csv", "word,weight,checked\ngood,2,ann\nbad,-0.5,bob\nTotal,1.5,\n", SIGNED),
+        ("a.csv", "word,category\ngood,pos\nwell done,POS \nbad*,neg\n", TONE),
         ("a.csv", "good\nnull\nNA\n", {"a": ["good", "null", "NA"]}),
         ("a.csv", "Word\ngood\nfine\n", {"a": ["good", "fine"]}),
         ("a.csv", "word,weight\nstupid,0.8\nrude,1\n", {"a": {"stupid": 0.8, "rude": 1}}),
@@ -130,6 +132,9 @@ def test_what_cannot_be_applied_is_left_out_with_a_note(read):
         ("a.ykd", '<!DOCTYPE d [<!ENTITY e "x">]><d>&e;</d>', "entities"),
         ("a.yml", "a:\n  - *ness\n", "line 2"),
         ("a.csv", "word,weight\ngood,2\nbad,much\n", "row 3: The weight of “bad”"),
+        ("a.yml", "good: 2\nbad:\n", "“bad” has no weight"),
+        ("a.tsv", "good\t2\nbad\t(2)\nawful\t(3)\n", "row 2: The weight of “bad”"),
+        ("a.csv", "word,weight\n", "no rows"),
         ("a.csv", "word,weight\ngood,2\ngood,3\n", "two weights"),
         ("a.csv", "word,category\ngood,pos\nbad,\n", "row 3: “bad” has no category"),
         ("a.csv", "good,2,0.5\nbad,-2,0.7\nfine,1,0.3\n", "names its columns"),
@@ -141,7 +146,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(read, name, conten
 
 
 def test_a_pasted_list_loses_its_comments_and_a_doubtful_weight_is_refused():
-    pasted = "; a list of good words\r\ngood, well done;#win\r\n 1,000 \r\n"
+    pasted = "; a list of good words\r\n- good, well done;#win\r\n 1,000 \r\n"
 
     assert split_entries(pasted) == ["good", "well done", "#win", "1,000"]
     with pytest.raises(Refusal, match="weight"):

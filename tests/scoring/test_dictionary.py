@@ -166,7 +166,7 @@ def test_tuning_on_many_distinct_scores_finds_the_true_cuts():
 
     tuned = scoring.tune_cut_points(scores, np.digitize(scores, [-0.7, 0.4]), 3)
 
-    assert tuned == pytest.approx([-0.7, 0.4], abs=0.01)
+    assert tuned == pytest.approx([-0.7, 0.4], abs=0.02)
 
 
 def test_typical_words_are_ranked_by_the_g_test_and_leave_out_known_ones():

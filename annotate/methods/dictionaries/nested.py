@@ -25,8 +25,12 @@ def add_nested(into: Collector, data: Any, path: tuple[str, ...] = (), depth: in
     if depth > MAX_NESTING:
         raise Refusal(f"The categories are nested more than {MAX_NESTING} levels deep.")
     if isinstance(data, Mapping):
+        single = {
+            key for key, value in data.items() if not isinstance(value, Mapping | list | tuple)
+        }
+        are_weights = any(as_number(str(data[key])) is not None for key in single)
         for key, value in data.items():
-            if isinstance(value, str | int | float) and as_number(str(value)) is not None:
+            if are_weights and key in single:
                 into.add(name, str(key), read_weight(value, key))
             else:
                 add_nested(into, value, (*path, tidy(str(key))), depth + 1)

@@ -7,12 +7,14 @@ from annotate.base.wording import quoted
 from annotate.methods.dictionaries.words import Collector, WordList, read_weight
 
 NUMBER = r"[-+−–]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
-COMMENT = re.compile(r"\s*(;|//|#+(\s|$))")
+COMMENT = re.compile(r"^\s*(;|//|```|#+(\s|$))")
 
 _WEIGHTED = re.compile(rf"(.*\S)\s*[\t=]\s*({NUMBER})")
 _AFTER_A_SPACE = re.compile(rf"(.*\S) +({NUMBER})")
 _AFTER_A_COMMA = re.compile(rf"[^\W\d][^;,]*[;,] *{NUMBER}")
+_BULLET = re.compile(r"^[-•] +(?=\w)")
 _SEPARATOR = re.compile(r"[\t;]|,(?!\d)|(?<!\d),")
+_SPECIAL = re.compile(rf'[,;="]| {NUMBER}$')
 _ONE_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -22,7 +24,7 @@ def content_lines(text: str) -> list[str]:
 
 def add_pasted(into: Collector, name: str, text: str) -> None:
     """Entries are separated by line breaks, tabs, semicolons or commas, except as in 1,000."""
-    lines = content_lines(text)
+    lines = [_BULLET.sub("", line) for line in content_lines(text)]
     # "covid 19" is a phrase, but not in a list whose every line ends in a number, some signed.
     spaced = [found for line in lines if (found := _AFTER_A_SPACE.fullmatch(line))]
     are_weights = len(spaced) == len(lines) and any(not found[2].isdigit() for found in spaced)
@@ -50,7 +52,7 @@ def as_pasted(entries: WordList) -> str:
     """What `add_pasted` reads back as the same list."""
 
     def written(entry: str) -> str:
-        needs_quotes = COMMENT.match(entry) or re.search(rf'[,;="]| {NUMBER}$', entry)
+        needs_quotes = any(sign.search(entry) for sign in (COMMENT, _BULLET, _SPECIAL))
         return '"{}"'.format(entry.replace('"', '""')) if needs_quotes else entry
 
     if isinstance(entries, list):

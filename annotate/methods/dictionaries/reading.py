@@ -95,8 +95,8 @@ def _read_json(text: str, name: str) -> Any:
 
 def _is_table(text: str, suffix: str) -> bool:
     lines = content_lines(text)[:200]
-    if len(lines) < 2:
-        return False
+    if len(lines) < 2:  # a header alone, or entries with commas between
+        return bool(lines) and folded(re.split(r"[\t,;]", lines[0])[0]) in WORD_COLUMNS
     if suffix != ".txt":
         return True
     if lines[0] == "%":

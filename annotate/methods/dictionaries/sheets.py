@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from annotate.base.errors import Refusal
-from annotate.base.wording import listed, quoted
-from annotate.codebook.matching import as_number
+from annotate.base.wording import listed, plain, quoted
+from annotate.codebook.matching import as_number, spelling
 from annotate.files.tables import Table, folded
 from annotate.methods.dictionaries.formats import located
 from annotate.methods.dictionaries.pasting import COMMENT
@@ -19,8 +20,22 @@ WORD_COLUMNS = {
 }
 _EITHER = {"sentiment", "polarity", "valence", "tone"}
 _WEIGHT_COLUMNS = {"weight", "weights", "score", "value", "association", *_EITHER}
-_CATEGORY_COLUMNS = {"category", "categories", "class", "label", "code", "emotion", *_EITHER}
-_ASIDE = re.compile(r"id|n|no|nr|index|rank|freq|frequency|count|notes?|comments?|source|unnamed.*")
+_CATEGORY_COLUMNS = {
+    "category",
+    "categories",
+    "class",
+    "label",
+    "code",
+    "emotion",
+    "topic",
+    "theme",
+    "group",
+    "list",
+    *_EITHER,
+}
+_ASIDE = re.compile(
+    r"id|n|no|nr|index|rank|freq|frequency|count|notes?|comments?|remarks?|source|unnamed.*"
+)
 _MARKED, _UNMARKED = {"1", "x", "yes", "y", "true", "✓"}, {"", "0", "no", "n", "false", "na", "-"}
 _LOUGHRAN_MCDONALD = {
     *("negative", "positive", "uncertainty", "litigious", "constraining", "complexity"),
@@ -32,7 +47,7 @@ _NAME_THEM = "Give it a first row that names its columns: word, and category or 
 
 def read_sheet(into: Collector, table: Table) -> None:
     into.notes += table.notes
-    table = _with_column_names(into, _without_extras(table))
+    table = _without_total(into, _with_column_names(into, _without_extras(table)))
     word = next((name for name in table.header if folded(name) in WORD_COLUMNS), None)
     if word is None:
         _column_a_category(into, table)
@@ -55,8 +70,9 @@ def _marks(cells: Iterable[str]) -> bool:
     return all(_mark(cell) in _MARKED | _UNMARKED for cell in set(cells))
 
 
+@lru_cache(maxsize=1000)
 def _mark(cell: str) -> str:
-    return re.sub(r"[.,]0+$", "", cell).casefold()
+    return plain(spelling(cell))
 
 
 def _is_unnamed(column: str) -> bool:
@@ -81,6 +97,18 @@ def _without_extras(table: Table) -> Table:
     )
 
 
+def _without_total(into: Collector, table: Table) -> Table:
+    """The word "total" may be an entry, but not in a last row that sums the others."""
+    if len(table.rows) < 3 or not {"total", "sum"} & set(map(folded, table.rows[-1])):
+        return table
+    columns = [list(map(as_number, cells)) for cells in zip(*table.rows, strict=True)]
+    sums = [(c[-1], sum(filter(None, c[:-1]))) for c in columns if c[-1] is not None]
+    if not sums or any(abs(given - total) > 1e-6 for given, total in sums):
+        return table
+    into.notes.append(f"Row {table.row_numbers[-1]} is a total, and was left out.")
+    return replace(table, rows=table.rows[:-1], row_numbers=table.row_numbers[:-1])
+
+
 def _with_column_names(into: Collector, table: Table) -> Table:
     """Many word lists have no header, so that what was taken for one is their first entry."""
     header, numbers = table.header, table.row_numbers
@@ -89,11 +117,17 @@ def _with_column_names(into: Collector, table: Table) -> Table:
     for at, row in enumerate(table.rows[:3]):
         names = list(map(folded, row))
         rest_are_names = set(names) <= WORD_COLUMNS | _WEIGHT_COLUMNS | _CATEGORY_COLUMNS
-        if WORD_COLUMNS & set(names) and rest_are_names and (len(row) > 1 or " " in header[0]):
+        if (
+            WORD_COLUMNS & set(names)
+            and rest_are_names
+            and not (len(row) == 1 and header[0].isalpha())
+        ):
             into.notes.append(f"Row {numbers[at]} was taken as the header.")
             return Table(table.name, names, table.rows[at + 1 :], numbers[at + 1 :])
     columns = [table.cells(name) for name in header]
     roles = list(map(_role, header, columns))
+    if "word" not in roles and (len(header) > 1 or roles == ["weight"] or header == ["category"]):
+        raise Refusal(f"No column seems to hold words. {_NAME_THEM}")
     if len(header) == 1 and not side_of(header[0]) and not COMMENT.match(header[0]):
         into.notes.append(f"The first row, {quoted(header[0])}, was read as an entry.")
         is_entry = True
@@ -119,7 +153,8 @@ def _with_column_names(into: Collector, table: Table) -> Table:
 
 
 def _role(name: str, cells: list[str]) -> str:
-    if 2 * sum(as_number(cell) is not None for cell in cells) > len(cells) or _marks(cells):
+    n_figures = sum(bool(re.fullmatch(r"\W*\d[\d\WeE]*", cell)) for cell in cells)
+    if 2 * n_figures > sum(map(bool, cells)) or _marks(cells):
         return "weight"
     repeats = len(set(cells)) <= len(cells) / 2 or all(map(side_of, [name, *cells]))
     return "category" if all(cells) and (repeats or folded(name) in _CATEGORY_COLUMNS) else "word"
@@ -136,15 +171,16 @@ def _long(into: Collector, table: Table, word: str, others: list[str]) -> Collec
     ]
     weights = [n for n in candidates if folded(n) in _WEIGHT_COLUMNS and n not in categories]
     rest = [name for name in candidates if name not in [*categories, *weights]]
-    if len(rest) == 1 and not _marks(table.cells(rest[0])):
-        missing = weights if rest[0] in numeric else categories
-        missing += [] if missing else rest
+    if len(candidates) == 1 and rest and not _marks(table.cells(rest[0])):
+        weights, categories = (rest, []) if numeric else ([], rest)
     for columns in (categories, weights):
         if len(columns) > 1:
             raise Refusal(f"Keep only one of the columns {listed(columns)}.")
     if candidates and not categories and not weights:
         return []
-    names = table.cells(categories[0]) if categories else None
+    spellings: dict[str, str] = {}
+    written = table.cells(categories[0]) if categories else []
+    names = [spellings.setdefault(plain(name).rstrip("."), name) for name in written]
     cells = table.cells(weights[0]) if weights else None
     # As in the NRC lexicons, which have a row for every word in every category.
     is_membership = bool(names and cells and all(cells) and _marks(cells))
@@ -218,6 +254,9 @@ def _loughran_mcdonald(into: Collector, table: Table, word: str) -> None:
 
 def _column_a_category(into: Collector, table: Table) -> None:
     for name in table.header:
+        if re.fullmatch(r"notes?|comments?|remarks?", folded(name)):
+            into.notes.append(f"The column {quoted(name)} was not read.")
+            continue
         if _is_unnamed(name) or _numbers(table.cells(name)):
             raise Refusal(f"It is not clear what {quoted(name)} holds. {_NAME_THEM}")
         for at, entry in enumerate(table.cells(name)):

@@ -39,6 +39,8 @@ def merged(lists: Iterable[WordList]) -> dict[str, float]:
 
 def read_weight(cell: Any, entry: str) -> float:
     number = as_number(str(cell))
+    if cell in (None, ""):
+        raise Refusal(f"{quoted(entry)} has no weight, though other entries have one.")
     if number is None or abs(number) > 1e9:
         raise Refusal(f"The weight of {quoted(entry)} must be a number, not {quoted(cell)}.")
     return float(number)
