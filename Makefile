@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-models lint benchmark screenshot pins
+.PHONY: demo test test-long test-models lint benchmark screenshot pins
 
 demo: .venv/installed
 	@$(BIN)/intercoder demo $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile -m "not models"
+	$(BIN)/pytest -n 2 --dist loadfile -m "not models and not long"
+
+test-long: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m long
 
 test-models: .venv/installed-models
 	$(BIN)/pytest -m models

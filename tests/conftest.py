@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,16 @@ def data():
     return DATA
 
 
+@pytest.fixture(scope="session")
+def empty_home(tmp_path_factory):
+    """Made once, since creating the tables takes longer than many a test."""
+    first = Installation(tmp_path_factory.mktemp("empty"))
+    first.python("from annotate.site.database import migrate; migrate()")
+    return first.home
+
+
 @pytest.fixture
-def installation(tmp_path):
+def installation(tmp_path, empty_home):
     with Installation(tmp_path) as installed:
+        shutil.copytree(empty_home, installed.home)
         yield installed

@@ -26,7 +26,8 @@ questions:
 
 
 def chromium_path():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The shell has no toolbar to draw, which saves a third of the browser tests' time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
@@ -35,7 +36,8 @@ class Installation:
         self.folder, self.program = Path(folder), list(program)
         self.home = self.folder / "home"
         self.env = {**os.environ, "INTERCODER_HOME": str(self.home)}
-        self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        for name in ("DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"):
+            self.env.pop(name, None)
         self.server = self.url = None
 
     def __enter__(self):

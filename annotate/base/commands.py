@@ -20,6 +20,11 @@ from annotate.base.wording import counted
 T = TypeVar("T")
 
 
+def accept_negative_lists(parser: CommandParser) -> None:
+    """So that the codes in "--categories -1,0,1" are a value and not an option."""
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+
+
 class PlainCommand(BaseCommand):
     example: str
     requires_system_checks: list[str] = []  # they would import every page
@@ -36,8 +41,7 @@ class PlainCommand(BaseCommand):
             formatter_class=RawDescriptionHelpFormatter,
             **kwargs,
         )
-        # So that the codes in "--categories -1,0,1" are a value and not an option.
-        parser._negative_number_matcher = re.compile(r"-\d")
+        accept_negative_lists(parser)
         return parser
 
     def execute(self, *args: Any, **options: Any) -> str | None:

@@ -1,27 +1,27 @@
-"""Cut points, which turn a score into a category."""
+"""Cut points as people type them."""
 
-from bisect import bisect_right
+import re
+from collections.abc import Sequence
 
 from annotate.base.errors import Refusal
-from annotate.base.wording import counted, listed
+from annotate.base.wording import counted, listed, quoted
 from annotate.codebook.matching import as_number
-from annotate.codebook.spec import QuestionSpec
 
 
-def read_cuts(text: str, question: QuestionSpec) -> list[float]:
-    numbers, codes = [as_number(part) for part in text.split(",")], _on_scale(question)
-    cuts = [float(number) for number in numbers if number is not None]
-    if len(cuts) != len(numbers) or len(cuts) != len(codes) - 1 or cuts != sorted(cuts):
+def read_cut_points(written: str) -> list[float]:
+    numbers = [as_number(part) for part in re.split(r"[\s,;]+", written) if part]
+    points = [float(number) for number in numbers if number is not None]
+    if len(points) < len(numbers) or points != sorted(points):
         raise Refusal(
-            f"Give {counted(len(codes) - 1, 'cut point')} between {listed(codes)}, from low to "
-            "high, with decimal points and with commas between them."
+            f"{quoted(written)} is not a list of numbers from low to high, as in -0.5, 0.5."
         )
-    return cuts
+    return points
 
 
-def category_by_cuts(score: float, cuts: list[float], question: QuestionSpec) -> str:
-    return _on_scale(question)[bisect_right(cuts, score)]
-
-
-def _on_scale(question: QuestionSpec) -> list[str]:
-    return [category.code for category in question.categories if not category.off_scale]
+def checked_cut_points(points: Sequence[float], scale: Sequence[str]) -> list[float]:
+    if len(points) != len(scale) - 1:
+        raise Refusal(
+            f"The categories {listed(scale)} need {counted(len(scale) - 1, 'cut point')} between "
+            "them. Give that many, with a full stop for decimals."
+        )
+    return list(points)

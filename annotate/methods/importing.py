@@ -72,6 +72,7 @@ def import_predictions(
                 "file": table.name,
                 "note": note,
                 "cuts": options.cuts,
+                "highest_scores_mean": options.high,
                 "mapping": list(options.mapping),
             }
             new.append(NewRun(questions[question_id], name, IMPORTED, settings, whole, differs))

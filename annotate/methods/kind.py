@@ -61,6 +61,7 @@ class Kind(ABC):
     page: ClassVar[str] = "run-method"  # the route of its own page, if it has one
     is_slow: ClassVar[bool] = False  # then its jobs have their own queue, and hold up no import
     units_at_once: ClassVar[int] = 30_000
+    do_not_call_in_templates = True  # templates are given the class, and would try to make one
 
     def __init__(self, task: Task, settings: Settings) -> None:
         """Whatever it learns, it learns here, from `task.gold`."""

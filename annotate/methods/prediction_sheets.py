@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
+import scoring
 from annotate.base.errors import Refusal
 from annotate.base.wording import counted, listed, plain, quoted
 from annotate.codebook import queries as codebook
@@ -16,7 +17,8 @@ from annotate.codebook.values import NONE_CHOSEN
 from annotate.corpus import queries as corpus
 from annotate.corpus.answer_rows import AnswerOptions
 from annotate.files.tables import Table, folded
-from annotate.methods.cuts import category_by_cuts, read_cuts
+from annotate.methods.cuts import checked_cut_points, read_cut_points
+from annotate.methods.dictionaries.scale import scale_towards
 from annotate.projects.models import Project
 
 _NO_METHODS = ("text", "gold", "gold label", "question", "document", "position", "split")
@@ -30,6 +32,7 @@ class PredictionOptions(AnswerOptions):
     score: str | None = None
     mapping: Sequence[str] = ()  # each as FOREIGN=CODE, or FOREIGN=(none) for no answer
     cuts: str = ""  # with commas between: one fewer than the categories on the scale
+    high: str = ""  # the category that the highest scores mean
     note: str = ""
 
 
@@ -90,12 +93,8 @@ class PredictionSheet:
             not given or any(self.read(question, label) is None for label in given)
         )
         if are_scores and self.options.cuts:
-            spec = codebook.current_spec(self.domain(question).question)
-            cuts = read_cuts(self.options.cuts, spec)
-            for cell in cells:
-                score = cell.label if given else cell.score
-                number = as_number(score)
-                code = "" if number is None else category_by_cuts(float(number), cuts, spec)
+            scores = [cell.label if given else cell.score for cell in cells]
+            for cell, score, code in zip(cells, scores, self._cut(question, scores), strict=True):
                 yield cell._replace(label=code, score=score)
         elif not given and any(plain(cell.score) not in _GAPS for cell in cells):
             raise Refusal(
@@ -106,6 +105,16 @@ class PredictionSheet:
             for cell in cells:
                 meant = self.read(question, cell.label)
                 yield cell if meant is None else cell._replace(label=meant)
+
+    def _cut(self, question: str, scores: list[str]) -> list[str]:
+        domain, high = self.domain(question), self.options.high
+        scale = scale_towards(
+            codebook.current_spec(domain.question), high and str(domain.read(high))
+        )
+        points = checked_cut_points(read_cut_points(self.options.cuts), scale)
+        numbers = list(map(as_number, scores))
+        positions = scoring.cut([float(number or 0) for number in numbers], points)
+        return ["" if n is None else scale[at] for n, at in zip(numbers, positions, strict=True)]
 
     def _read(self, question: str, label: str) -> str | None:
         """A category's code, "" for no answer, or None for a foreign label."""

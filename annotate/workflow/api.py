@@ -29,7 +29,7 @@ class ImportInput(serializers.Serializer[Any]):
 
     def get_fields(self) -> dict[str, Any]:
         texts = "id text document split language unit source label question name"
-        texts += " explanation sets methods score cuts note"
+        texts += " explanation sets methods score cuts high note"
         return super().get_fields() | {
             name: serializers.CharField(required=False, allow_blank=True) for name in texts.split()
         }

@@ -41,6 +41,9 @@ class PredictionsForm(ColumnsForm):
         self.fields["cuts"] = _text(
             "Cut points, for scores", "From low to high, one fewer than the categories: -0.5, 0.5"
         )
+        self.fields["high"] = _text(
+            "Category that the highest scores mean", "Leave it empty for the top of a scale."
+        )
         self.column_names = list(self.fields)
         values: dict[str, Any] = {
             name: chosen.get(name, self.initial.get(name)) or "" for name in self.fields

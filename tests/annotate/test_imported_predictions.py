@@ -41,7 +41,7 @@ def test_scores_need_cut_points_and_are_kept(six, header):
     content = f"{header}\nu0,-0.7\nu1,0.1\nu2,2\nu3,NA\n"
     with pytest.raises(Refusal, match="cut points"):
         six.load("predictions", content, name="m")
-    with pytest.raises(Refusal, match="Give 2 cut points between neg, neu, pos"):
+    with pytest.raises(Refusal, match="neg, neu, pos need 2 cut points"):
         six.load("predictions", content, name="m", cuts="0")
 
     six.load("predictions", content, name="m", cuts="-0.5, 0.5")
@@ -52,6 +52,26 @@ def test_scores_need_cut_points_and_are_kept(six, header):
         ("pos", 2),
         (None, None),
     ]
+
+
+def test_a_probability_is_never_cut_in_a_guessed_direction(db):
+    study = Study(yaml="questions: [{code: tone, categories: [uncivil, civil]}]")
+    study.add_units(3)
+    content = "unit,toxicity\nu0,0.9\nu1,0.5\nu2,0.1\n"
+    with pytest.raises(Refusal, match="whether the highest scores mean uncivil or civil"):
+        study.load("predictions", content, cuts="0.5")
+
+    study.load("predictions", content, cuts="0.5", high="Uncivil")
+
+    assert [label for _, _, label, _ in answers(study)] == ["uncivil", "civil", "civil"]
+
+
+def test_the_command_takes_cut_points_that_start_with_a_minus(six, tmp_path):
+    (tmp_path / "p.csv").write_text("unit,m\nu0,-0.5\nu1,-0.6\n")
+
+    six.command("import", "predictions", tmp_path / "p.csv", "--cuts", "-0.5,0.5")
+
+    assert [label for _, _, label, _ in answers(six)] == ["neu", "neg"]
 
 
 def test_ids_that_no_unit_has_refuse_the_file_or_are_skipped_and_named(six):

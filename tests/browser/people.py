@@ -11,7 +11,7 @@ def launch(playwright):
     rules = f"MAP {LAB_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return playwright.chromium.launch(
         executable_path=chromium_path(),
-        args=[f"--host-resolver-rules={rules}", "--no-proxy-server"],
+        args=[f"--host-resolver-rules={rules}", "--no-proxy-server", "--disable-gpu"],
     )
 
 

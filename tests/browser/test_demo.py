@@ -23,6 +23,8 @@ PAGES = [
     *("rounds/Your turn/crowd/", "rounds/Simulated coders/discussion/", "gold/adjudicate/"),
     *("gold/decisions/", "gold/differences/", "gold/coders/"),
     *("methods/dictionary/", "results/", "results/method/?method=word list"),
+    *("methods/dictionary/?method=word list", "methods/run/?method=word list"),
+    *("methods/new/vader/", "methods/new/classifier/", "methods/llm/"),
     *("results/errors/?method=word list", "export/"),
 ]
 ELSEWHERE = ["/", "/new-project/", "/sheet/", "/account/", "/server/", "/sign-in/"]
@@ -50,6 +52,7 @@ print(link.path)
 """
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
 def test_every_page_fits_is_accessible_and_says_that_it_is_invented(
     installation, new_page, width, scheme

@@ -15,6 +15,7 @@ from tests.browser.people import confirm_import, figure, follow, go, invite, pre
 from tests.system.test_real_studies import SCALE
 
 
+@pytest.mark.long
 def test_a_lead_reproduces_ecosent(installation, new_page, data):
     folder, page = data / "ecosent", new_page()
     known = json.loads((folder / "expected.json").read_text(encoding="utf-8"))["predictions"]
@@ -141,10 +142,11 @@ def test_three_coders_code_real_speeches_and_the_figures_match_the_export(
     press(lead, "Freeze the release")
     follow(lead, f"See the {(matrix.nunique() > 1).sum()} unresolved units")
     go(lead, "Methods")
-    follow(lead, "Run a word list")
+    follow(lead, "Dictionary")
     lead.get_by_label("Words for “Negative”").fill("war*, crisis")
     lead.get_by_label("Words for “Positive”").fill("peace*\ngreat")
     press(lead, "Run on the whole corpus")
-    follow(lead, "Compare them with gold")
+    expect(lead.get_by_role("region", name="Its lists")).to_be_visible()
+    go(lead, "Results")
     assert table(lead, "table.full")[0][:2] == [str((matrix.nunique() == 1).sum()), "100.0%"]
     assert installation.log == ""

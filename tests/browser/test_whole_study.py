@@ -1,6 +1,7 @@
 """A study from pilot to release, with nothing but a browser. The coders are simulated."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import people
@@ -52,6 +53,7 @@ def open_round(lead, name):
     expect(lead.get_by_role("status")).to_contain_text("is open")
 
 
+@pytest.mark.long
 def test_a_study_goes_from_pilot_to_released_gold(installation, new_page):
     lead, ann, bob, cai, ida = (new_page() for _ in range(5))
     lead.on("dialog", lambda dialog: dialog.accept())

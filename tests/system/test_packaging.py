@@ -35,7 +35,7 @@ def repository(tmp_path):
     return folder
 
 
-@pytest.mark.packaging
+@pytest.mark.long
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_package_runs_the_demo(repository, tmp_path, source):
     pip, target = [sys.executable, "-m", "pip"], tmp_path / "installed"

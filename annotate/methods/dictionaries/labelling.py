@@ -10,9 +10,10 @@ from django.db.models import TextChoices
 import scoring
 from annotate.base.errors import Refusal
 from annotate.base.wording import listed
+from annotate.methods.cuts import checked_cut_points
 from annotate.methods.dictionaries.mapping import Categories
 from annotate.methods.dictionaries.pasting import split_entries
-from annotate.methods.dictionaries.scale import checked_cut_points, half_of, scale_of
+from annotate.methods.dictionaries.scale import half_of, scale_of
 from annotate.methods.dictionaries.words import is_weighted, merged
 from annotate.methods.kind import Settings
 from annotate.methods.models import Run
@@ -155,7 +156,7 @@ class Labeller:
         elif self.lower:
             self.scale = self.scale[::-1]  # more matches lead towards the words' category
         if not self.settings["tune"]:
-            self.cut_points = checked_cut_points(self.settings["cuts"], default, self.scale)
+            self.cut_points = checked_cut_points(self.settings["cuts"] or default, self.scale)
 
     def _otherwise(self, chosen: str) -> str:
         if chosen != AUTOMATIC:

@@ -1,21 +1,18 @@
 """A question's categories as a scale from low to high, and the cut points between them."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from django import forms
-from django.core.management.base import CommandParser
 
 import scoring
 from annotate.base.errors import Refusal
-from annotate.base.wording import counted, listed, quoted
-from annotate.codebook.matching import as_number
+from annotate.base.wording import listed
 from annotate.codebook.spec import CategorySpec, QuestionSpec, QuestionType
 from annotate.corpus.models import Split
 from annotate.files.typesetting import FigureTable
+from annotate.methods.cuts import read_cut_points
 from annotate.methods.dictionaries.sides import NEGATIVE, NEUTRAL, POSITIVE, side_of
-from annotate.methods.kind import SettingsForm
 from annotate.methods.task import Task
 from scoring.arrays import Floats
 
@@ -47,6 +44,21 @@ def tone_scale_of(spec: QuestionSpec) -> list[str]:
     return scale if is_named or len(scale) > 2 else []
 
 
+def scale_towards(spec: QuestionSpec, high: str) -> list[str]:
+    """For scores from elsewhere, whose highest mean the category `high`, if that is given."""
+    scale = scale_of(spec)
+    if not scale:
+        raise Refusal(
+            f"Cut points need categories in an order, and {listed(spec.by_code)} have none."
+        )
+    is_evident = spec.type == QuestionType.ORDINAL or tone_scale_of(spec)
+    if high == scale[0]:
+        return scale[::-1]
+    if high == scale[-1] or (is_evident and not high):
+        return scale
+    raise Refusal(f"Say whether the highest scores mean {scale[0]} or {scale[-1]} (--high).")
+
+
 def half_of(code: str, scale: Sequence[str]) -> int:
     """-1 for the lower half, 1 for the upper, and 0 for the middle or what is off the scale."""
     offset = 2 * scale.index(code) - (len(scale) - 1) if code in scale else 0
@@ -61,21 +73,10 @@ class CutPointsField(forms.Field):
         return ", ".join(map(str, value)) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> list[float]:
-        written = "" if value is None else str(self.prepare_value(value))
-        numbers = [as_number(part) for part in re.split(r"[\s,;]+", written) if part]
-        points = [float(number) for number in numbers if number is not None]
-        if len(points) < len(numbers) or points != sorted(points):
-            raise forms.ValidationError(
-                f"{quoted(written)} is not a list of numbers from low to high, as in -0.5, 0.5."
-            )
-        return points
-
-
-class SettingsWithCuts(SettingsForm):
-    @classmethod
-    def add_arguments(cls, parser: CommandParser) -> None:
-        parser._negative_number_matcher = re.compile(r"-\.?\d")  # for "--cuts -0.5,0.5"
-        super().add_arguments(parser)
+        try:
+            return read_cut_points("" if value is None else str(self.prepare_value(value)))
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
 
 
 def tune_field() -> forms.BooleanField:
@@ -84,18 +85,6 @@ def tune_field() -> forms.BooleanField:
         help_text="On its train and dev splits. The method is then judged on the test split.",
         required=False,
     )
-
-
-def checked_cut_points(
-    given: Sequence[float], default: Sequence[float], scale: Sequence[str]
-) -> list[float]:
-    points = list(given or default)
-    if len(points) != len(scale) - 1:
-        raise Refusal(
-            f"The categories {listed(scale)} need {counted(len(scale) - 1, 'cut point')} between "
-            "them. Give that many, with a full stop for decimals, or tune them on gold."
-        )
-    return points
 
 
 def tuned_cut_points(

@@ -17,8 +17,8 @@ from annotate.methods.dictionaries.mapping import Categories
 from annotate.methods.dictionaries.nested import checked_words
 from annotate.methods.dictionaries.pasting import split_entries
 from annotate.methods.dictionaries.reading import read_dictionary
-from annotate.methods.dictionaries.scale import CutPointsField, SettingsWithCuts, tune_field
-from annotate.methods.kind import Settings
+from annotate.methods.dictionaries.scale import CutPointsField, tune_field
+from annotate.methods.kind import Settings, SettingsForm
 
 _AUTOMATIC = [("", "Automatic")]
 
@@ -31,7 +31,7 @@ def _pair(written: str) -> tuple[str, str]:
     return left.strip(), right.strip()
 
 
-class RuleSettings(SettingsWithCuts):
+class RuleSettings(SettingsForm):
     """All but the words."""
 
     rule = forms.ChoiceField(

@@ -20,7 +20,6 @@ class ClassifierKind(Kind):
     example = "intercoder run debates classifier --name nb"
     Form = ClassifierSettings
     is_slow = True
-    do_not_call_in_templates = True
     units_at_once = 2**31 - 1  # all, so that each fold's model is trained once and need not be kept
 
     def __init__(self, task: Task, settings: Settings) -> None:

@@ -27,7 +27,6 @@ class LlmKind(Kind):
     Form = LlmSettings
     page = "llm"
     is_slow = True
-    do_not_call_in_templates = True  # templates are given the class, and would try to make one
 
     def __init__(self, task: Task, settings: Settings) -> None:
         super().__init__(task, settings)

@@ -13,9 +13,10 @@ from annotate.base.wording import listed
 from annotate.codebook.queries import current_spec
 from annotate.codebook.spec import QuestionSpec
 from annotate.files.typesetting import FigureTable
+from annotate.methods.cuts import checked_cut_points
 from annotate.methods.dictionaries import scale
 from annotate.methods.dictionaries.answers import prediction_rows
-from annotate.methods.kind import Kind, Settings
+from annotate.methods.kind import Kind, Settings, SettingsForm
 from annotate.methods.models import Run
 from annotate.methods.runs import PredictionRow
 from annotate.methods.task import Task, Text
@@ -33,10 +34,10 @@ def _scale_and_points(spec: QuestionSpec, settings: Settings) -> tuple[list[str]
     if settings["tune"]:
         return codes, []
     usual = _USUAL_CUT_POINTS.get(len(codes), [])
-    return codes, scale.checked_cut_points(settings["cuts"], usual, codes)
+    return codes, checked_cut_points(settings["cuts"] or usual, codes)
 
 
-class VaderSettings(scale.SettingsWithCuts):
+class VaderSettings(SettingsForm):
     cuts = scale.CutPointsField(
         help_text="On its score from -1 to 1. For three categories the default is -0.05, 0.05."
     )

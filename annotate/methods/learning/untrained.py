@@ -15,7 +15,6 @@ from scoring.text.classifier import Report
 
 class UntrainedKind(Kind):
     is_slow = True
-    do_not_call_in_templates = True
     units_at_once = 500
 
     def __init__(self, task: Task, settings: Settings) -> None:

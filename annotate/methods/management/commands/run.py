@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotate.base.commands import accept_negative_lists
 from annotate.codebook.queries import get_question
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.methods.kinds import every_kind, get_kind
@@ -26,7 +27,7 @@ class Command(ProjectCommand):
                 epilog=f"example:\n  {kind.example}",
                 formatter_class=RawDescriptionHelpFormatter,
             )
-            own._negative_number_matcher = parser._negative_number_matcher
+            accept_negative_lists(own)
             own.add_argument("--name", required=True, metavar="METHOD")
             own.add_argument("--on", default=CORPUS, metavar="corpus|gold|sample:NAME")
             add_shared_options(own, ("--question", "--json"))

@@ -49,6 +49,7 @@ class Command(ProjectCommand):
         predictions(
             "--cuts", metavar="X,Y", help="turn scores into the categories, from low to high"
         )
+        predictions("--high", metavar="CODE", help="the category that the highest scores mean")
         predictions("--keep-unknown", action="store_true", help="as answers that count as wrong")
         predictions("--note", metavar="TEXT", help="the model, the prompt and the date")
         known = parser.add_argument_group(
