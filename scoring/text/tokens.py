@@ -84,9 +84,16 @@ class Tokens:
     def of(cls, texts: Iterable[str]) -> Self:
         # What lies between spaces repeats so often that each distinct piece is analysed only once.
         piece_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        by_text = [list(map(piece_ids.__getitem__, text.split())) for text in texts]
-        pieces = np.fromiter(chain.from_iterable(by_text), dtype=np.int64)
-        piece_text = np.repeat(np.arange(len(by_text)), [len(ids) for ids in by_text])
+        n_pieces: list[int] = []
+
+        def split(text: str) -> list[str]:
+            found = text.split()
+            n_pieces.append(len(found))
+            return found
+
+        every_piece = chain.from_iterable(map(split, texts))
+        pieces = np.fromiter(map(piece_ids.__getitem__, every_piece), dtype=np.int64)
+        piece_text = np.repeat(np.arange(len(n_pieces)), n_pieces)
 
         analysed = [_analyse(piece, _TEXT) for piece in piece_ids]
         vocabulary = sorted(set(chain.from_iterable(analysed)))
@@ -99,7 +106,7 @@ class Tokens:
             np.array([t.isalnum() or not _NOT_A_WORD.fullmatch(t) for t in vocabulary], dtype=bool),
             flat[expand_ranges(starts[pieces], lengths[pieces])],
             np.repeat(piece_text, lengths[pieces]),
-            len(by_text),
+            len(n_pieces),
         )
 
     @cached_property
