@@ -14,9 +14,9 @@ import regex
 
 from scoring.arrays import Booleans, Integers, expand_ranges
 
-# Curly apostrophes, Unicode hyphens and the final sigma are the plain character; soft hyphens
-# and zero-width spaces, which come along when text is copied from a page, are nothing.
-_SAME = str.maketrans("’ʼ‐‑ς", "''--σ", "\u00ad\u200b\ufeff")
+# Curly apostrophes, Unicode hyphens and the final sigma are the plain character; soft hyphens,
+# zero-width spaces and NUL, which come along when text is copied or exported, are nothing.
+_SAME = str.maketrans("’ʼ‐‑ς", "''--σ", "\u00ad\u200b\ufeff\0")
 
 
 def _grammar(wildcards: str) -> "regex.Pattern[str]":
