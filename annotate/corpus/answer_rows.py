@@ -58,7 +58,7 @@ class Answers:
     n_repeated: int = 0
     n_empty: int = 0
     n_unwanted: int = 0
-    unknown_ids: list[str] = field(default_factory=list)
+    unknown_ids: dict[int, str] = field(default_factory=dict)  # by row number
 
     @property
     def skipped(self) -> str:
@@ -66,7 +66,7 @@ class Answers:
             "that repeated another": self.n_repeated,
             "without a label": self.n_empty,
             "of other questions or rounds": self.n_unwanted,
-            f"with ids that no unit has: {listed(dict.fromkeys(self.unknown_ids))}": len(
+            f"with ids that no unit has: {listed(dict.fromkeys(self.unknown_ids.values()))}": len(
                 self.unknown_ids
             ),
         }
@@ -206,7 +206,7 @@ class _Reader:
             # pandas writes the id 17 as 17.0 when its column has a gap.
             unit_id = known.get(key) or known.get(key.removesuffix(".0"))
             if unit_id is None and self.options.skip_unknown_ids:
-                answers.unknown_ids.append(key)
+                answers.unknown_ids[self.table.row_numbers[row]] = key
             elif unit_id is None:
                 self._fault(row, self.unit_column, f"no unit has the id {quoted(key)}")
             yield unit_id

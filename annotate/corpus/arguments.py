@@ -5,8 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.base.errors import Refusal
-from annotate.base.wording import quoted
+from annotate.base.pairs import split_pair
 from annotate.corpus.filters import UnitFilter
 
 
@@ -29,8 +28,6 @@ def add_sample_arguments(parser: CommandParser) -> None:
 def filter_from(options: dict[str, Any]) -> UnitFilter:
     metadata = defaultdict(list)
     for condition in options["where"]:
-        column, equals, value = condition.partition("=")
-        if not equals:
-            raise Refusal(f"Write --where as COLUMN=VALUE, not {quoted(condition)}.")
-        metadata[column.strip()].append(value.strip())
+        column, value = split_pair(condition, "party=Green")
+        metadata[column].append(value)
     return UnitFilter(options["search"], dict(metadata), options["min_words"], options["max_words"])

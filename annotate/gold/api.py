@@ -13,6 +13,7 @@ from annotate.coding.queries import get_rounds, labelling_rounds
 from annotate.corpus.queries import get_unit
 from annotate.gold import adjudication, differences, queries, services
 from annotate.gold.models import Rule
+from annotate.gold.queries import rounds_revealed_by
 from annotate.projects.access import Right
 from annotate.projects.guards import ProjectAPI, validated
 from annotate.workflow.reuse import reuse
@@ -56,7 +57,7 @@ class Unresolved(ProjectAPI):
 
     def get(self, request: Request, project: str) -> Response:
         release = queries.get_release(self.project, request.query_params.get("release"))
-        before_showing_labels(self.member, list(release.rounds.all()))
+        before_showing_labels(self.member, rounds_revealed_by(release))
         return paged(
             request,
             queries.unresolved(release, request.query_params.get("question")),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from annotate.coding.blind import before_showing_labels
 from annotate.gold import contents
 from annotate.gold.models import Release
-from annotate.gold.queries import get_release
+from annotate.gold.queries import get_release, rounds_revealed_by
 from annotate.projects.models import Member, Project
 
 KINDS = ("same", "changed", "resolved", "no longer resolved", "added", "dropped")
@@ -46,7 +46,7 @@ def of(
     after = get_release(project, second)
     before = get_release(project, first or max(after.number - 1, 1))
     if viewer is not None:
-        before_showing_labels(viewer, [*before.rounds.all(), *after.rounds.all()])
+        before_showing_labels(viewer, [*{*rounds_revealed_by(before), *rounds_revealed_by(after)}])
     found = list(_side_by_side(before, after))
     counts = Counter(difference.kind for difference in found)
     differing = sorted((d for d in found if d.kind != "same"), key=lambda d: KINDS.index(d.kind))

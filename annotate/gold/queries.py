@@ -8,9 +8,11 @@ from django.db.models import QuerySet
 
 from annotate.agreement.variants import FRESH_SAMPLE
 from annotate.base.errors import NotFound
-from annotate.base.wording import listed, quoted
+from annotate.base.wording import counted, listed, quoted
+from annotate.codebook import queries as codebook
 from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
+from annotate.coding.models import Round
 from annotate.coding.queries import counted_labels
 from annotate.coding.votes import Votes, grouped, votes_json
 from annotate.gold.models import UNRESOLVED, GoldLabel, Release, Rule
@@ -89,6 +91,26 @@ def with_votes(release: Release, labels: Iterable[GoldLabel]) -> list[Unresolved
     return [UnresolvedUnit(g, grouped(domain(g.question), g.votes, names)) for g in labels]
 
 
+def rounds_revealed_by(release: Release) -> list[Round]:
+    """Its own, and the open rounds that ask about its units."""
+    units = release.labels.values("unit")
+    coding = release.project.rounds.filter(closed_at=None, is_training=False)
+    asking = [round for round in coding if round.assignments.filter(unit__in=units).exists()]
+    return list(dict.fromkeys([*release.rounds.all(), *asking]))
+
+
+def outdated_gold(release: Release, domain: Domain) -> str:
+    """A warning, if it has categories that the codebook has since dropped or split."""
+    current = codebook.current_spec(domain.question).by_code
+    gone = [c.pk for code, c in domain.by_code.items() if domain.merged(code) not in current]
+    if not (n := release.labels.filter(category__in=gone).count()):
+        return ""
+    return (
+        f"The codebook no longer has the category of {counted(n, 'gold label')}. A method that "
+        "runs now cannot learn or give it. Recode those units, and freeze a new release."
+    )
+
+
 def votes_on(
     release: Release | None, question: Question, unit_ids: Sequence[int]
 ) -> dict[int, Votes]:
@@ -101,8 +123,8 @@ def votes_on(
     else:
         closed = set(project.rounds.exclude(closed_at=None).values_list("pk", flat=True))
         labels = counted_labels(project, for_gold=True)
-        counted = labels.filter(unit__in=unit_ids, question=question).order_by("pk")
-        for round, unit, coder, answer in counted.values_list(
+        given = labels.filter(unit__in=unit_ids, question=question).order_by("pk")
+        for round, unit, coder, answer in given.values_list(
             "round", "unit", "coder", domain.column
         ):
             if round in closed:

@@ -12,6 +12,7 @@ from annotate.corpus.filters import UnitFilter
 from annotate.files import writing
 from annotate.gold import differences, queries, services, tables
 from annotate.gold.forms import FreezeForm
+from annotate.gold.queries import rounds_revealed_by
 from annotate.jobs import services as jobs
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
@@ -51,7 +52,7 @@ def gold(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Right.SEE_GOLD)
 def unresolved(request: HttpRequest, member: Member) -> HttpResponse:
     release = queries.get_release(member.project, request.GET.get("release"))
-    before_showing_labels(member, list(release.rounds.all()))
+    before_showing_labels(member, rounds_revealed_by(release))
     page = page_of(request, queries.unresolved(release, request.GET.get("question")))
     units = queries.with_votes(release, page.object_list)
     return render(

@@ -106,7 +106,7 @@ def run(job_id: int) -> None:
             project=job.project, by=job.started_by, progress=progress, **job.arguments
         )
     except _Cancelled:
-        this.update(status=Job.Status.CANCELLED, message="Cancelled. Nothing was changed.")
+        this.update(status=Job.Status.CANCELLED, message="Cancelled. No result was stored.")
     except Refusal as refusal:
         this.update(status=Job.Status.FAILED, message=str(refusal))
     except Exception:

@@ -8,6 +8,7 @@ from annotate.codebook.queries import get_question
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.jobs.api import job_response
 from annotate.methods import queries, running
+from annotate.methods.removing import remove_method
 from annotate.methods.task import CORPUS
 from annotate.projects.access import Right
 from annotate.projects.guards import ProjectAPI, validated
@@ -20,10 +21,17 @@ class RunInput(serializers.Serializer[Any]):
 
 
 class Methods(ProjectAPI):
-    needs = {"GET": Right.ANALYSE}
+    needs = {"GET": Right.ANALYSE, "DELETE": Right.MANAGE}
 
     def get(self, request: Request, project: str) -> Response:
         return Response([queries.run_json(run) for run in queries.current_runs(self.project)])
+
+    def delete(self, request: Request, project: str) -> Response:
+        question = get_question(self.project, request.GET.get("question"), ONE_CATEGORY)
+        name = request.GET.get("method", "")
+        return Response(
+            {"message": remove_method(question=question, name=name, by=self.member.user)}
+        )
 
 
 class RunMethod(ProjectAPI):

@@ -18,9 +18,11 @@ class RunForm(forms.Form):
     on = forms.ChoiceField(label="Run it on")
 
     def __init__(self, data: Any, question: Question, edited: Run | None, **initial: str) -> None:
-        super().__init__(
-            data, initial={"name": edited.method.name, "on": edited.on} if edited else initial
-        )
+        if edited:
+            initial = {"name": edited.method.name, "on": edited.on}
+        else:
+            initial["name"] = queries.unused_name(question, initial["name"])
+        super().__init__(data, initial=initial)
         self.question, self.edited, project = question, edited, question.project
         choices = [(CORPUS, f"The whole corpus ({counted(unit_count(project), 'unit')})")]
         if releases(project, question).exists():

@@ -25,9 +25,8 @@ def import_predictions(
     progress: Progress = no_progress,
 ) -> str:
     """A file that agrees with a method's last run extends it; one that differs replaces it."""
-    answers = read_answers(
-        project, *PredictionSheet(project, table, options).long(), source_role="method"
-    )
+    sheet = PredictionSheet(project, table, options)
+    answers = read_answers(project, *sheet.long(), source_role="method")
     given: dict[tuple[int, str], dict[int, PredictionRow]] = defaultdict(dict)
     for answer in answers.rows:
         given[answer.question_id, answer.source][answer.unit_id] = _prediction(answer)
@@ -71,16 +70,18 @@ def import_predictions(
             settings = {
                 "file": table.name,
                 "note": note,
-                "cuts": options.cuts,
-                "highest_scores_mean": options.high,
                 "mapping": list(options.mapping),
             }
+            if name in sheet.cut:
+                settings |= {"cuts": options.cuts, "highest_scores_mean": options.high}
             new.append(NewRun(questions[question_id], name, IMPORTED, settings, whole, differs))
         store_runs(project, new, by, progress)
     if not new:
         return "The project already has these predictions. Nothing was changed."
     methods = f"{counted(len(new), 'method')}: {listed(run.name for run in new)}"
     parts = [f"Imported {counted(len(added), 'prediction')} of {methods}."]
+    if sheet.cut:
+        parts.append(f"Taken for scores, and cut into categories: {listed(sheet.cut, 30)}.")
     if failed := sum(row.category_id is None for row in added):
         parts.append(f"Empty or unknown answers, which count as wrong: {failed:,}.")
     if replaced:

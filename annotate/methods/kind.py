@@ -61,6 +61,7 @@ class Kind(ABC):
     page: ClassVar[str] = "run-method"  # the route of its own page, if it has one
     is_slow: ClassVar[bool] = False  # then its jobs have their own queue, and hold up no import
     units_at_once: ClassVar[int] = 30_000
+    incidental: ClassVar[Sequence[str]] = ()  # settings whose change is no revision
     do_not_call_in_templates = True  # templates are given the class, and would try to make one
 
     def __init__(self, task: Task, settings: Settings) -> None:
@@ -74,6 +75,10 @@ class Kind(ABC):
     def details(self) -> dict[str, Any]:
         """After the last prediction: what it learnt or used, as JSON, to be kept with the run."""
         return {}
+
+    @classmethod
+    def differ(cls, one: Settings, other: Settings) -> bool:
+        return any(one.get(k) != other.get(k) for k in {*one, *other} - {*cls.incidental})
 
     @classmethod
     def unavailable(cls) -> str:

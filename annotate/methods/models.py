@@ -38,6 +38,7 @@ class Run(Staged):
     details = models.JSONField(default=dict)  # what it learnt or used
     n_predictions = models.IntegerField()
     n_answered = models.IntegerField()
+    is_removed = models.BooleanField(default=False)
 
     def contents(self) -> Sequence[models.QuerySet[Any]]:
         return [self.predictions.all()]

@@ -1,13 +1,14 @@
 """Brings a sheet of predictions, long or wide, with foreign labels or scores, into one shape."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import scoring
 from annotate.base.errors import Refusal
+from annotate.base.pairs import split_pair
 from annotate.base.wording import counted, listed, plain, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.domain import Domain
@@ -22,7 +23,8 @@ from annotate.methods.dictionaries.scale import scale_towards
 from annotate.projects.models import Project
 
 _NO_METHODS = ("text", "gold", "gold label", "question", "document", "position", "split")
-_GAPS = ("", "na", "nan")
+_GAPS = ("", "na", "nan", "n/a", "#n/a")
+_MOST_STEPS = 12  # of a numbered scale; more numbers than this are scores
 _AROUND_A_LABEL = " \t\r\n.!\"'“”*`"
 
 
@@ -49,7 +51,8 @@ class PredictionSheet:
         self.project, self.table = project, table
         self.options = options = options.guessed_for(table, "method")
         self.score = options.score or table.guess("score")
-        self.mapping = {meaning(foreign): code for foreign, code in map(_pair, options.mapping)}
+        pairs = (split_pair(pair, "POS=pos", at_last=True) for pair in options.mapping)
+        self.mapping = {meaning(foreign): code for foreign, code in pairs}
         self.domain = cache(self._domain)
         self.read = cache(self._read)
         is_long = options.source or options.label or self.score or table.candidates("prediction")
@@ -78,33 +81,79 @@ class PredictionSheet:
         return Counter(cell.label for cell in self._translated if self._is_foreign(cell))
 
     @cached_property
-    def _translated(self) -> list[_Cell]:
-        by_method = defaultdict(list)
+    def mappable(self) -> Counter[str]:
+        """The labels to ask about: foreign words, and all of a foreign numbering."""
+        found: Counter[str] = Counter()
+        for (_, question), cells in self._by_method.items():
+            labels = Counter(cell.label for cell in cells)
+            foreign = [label for label in labels if self.read(question, label) is None]
+            numbers = self._foreign_numbering(question, labels)
+            asked = [*numbers, *(label for label in foreign if as_number(label) is None)]
+            found.update({label: labels[label] for label in asked})
+        return found
+
+    @cached_property
+    def cut(self) -> list[str]:
+        """The methods whose numbers are scores. Numbers that are categories come second."""
+        if not self.options.cuts:
+            return []
+        numeric, foreign = [], []
+        for (method, question), cells in self._by_method.items():
+            given = _given(cells)
+            if all(as_number(label) is not None for label in given):
+                numeric.append(method)
+                if not given or any(self.read(question, label) is None for label in given):
+                    foreign.append(method)
+        if not numeric:
+            raise Refusal(
+                f"{self.table.name} has labels for every method, so the cut points have no use. "
+                "Leave them out, or choose the column of scores as the label."
+            )
+        return foreign or numeric
+
+    @cached_property
+    def _by_method(self) -> dict[tuple[str, str], list[_Cell]]:
+        found = defaultdict(list)
         for cell in self._cells():
-            by_method[cell.method, cell.question].append(cell)
-        return [cell for cells in by_method.values() for cell in self._of_one_method(cells)]
+            found[cell.method, cell.question].append(cell)
+        return found
+
+    @cached_property
+    def _translated(self) -> list[_Cell]:
+        return [cell for cells in self._by_method.values() for cell in self._of_one_method(cells)]
 
     def _of_one_method(self, cells: list[_Cell]) -> Iterator[_Cell]:
-        question, given = (
-            cells[0].question,
-            {cell.label for cell in cells if plain(cell.label) not in _GAPS},
-        )
-        are_scores = all(as_number(label) is not None for label in given) and (
-            not given or any(self.read(question, label) is None for label in given)
-        )
-        if are_scores and self.options.cuts:
+        method, question, given = cells[0].method, cells[0].question, _given(cells)
+        if method in self.cut:
             scores = [cell.label if given else cell.score for cell in cells]
             for cell, score, code in zip(cells, scores, self._cut(question, scores), strict=True):
-                yield cell._replace(label=code, score=score)
+                yield cell._replace(label=code, score="" if plain(score) in _GAPS else score)
         elif not given and any(plain(cell.score) not in _GAPS for cell in cells):
             raise Refusal(
-                f"{self.table.name} has scores for {quoted(cells[0].method)}, and no labels. "
+                f"{self.table.name} has scores for {quoted(method)}, and no labels. "
                 "Give cut points (--cuts)."
             )
         else:
+            self._require_whole_numbering(method, question, given)
             for cell in cells:
                 meant = self.read(question, cell.label)
                 yield cell if meant is None else cell._replace(label=meant)
+
+    def _foreign_numbering(self, question: str, labels: Iterable[str]) -> list[str]:
+        """A few whole numbers, of which one is no code. The others may then be codes by chance."""
+        numbers = {label: n for label in labels if (n := as_number(label)) is not None}
+        are_labels = len(numbers) <= _MOST_STEPS and all(n == int(n) for n in numbers.values())
+        is_foreign = None in map(self.domain(question).matcher.find, numbers)
+        return sorted(numbers, key=numbers.__getitem__) if are_labels and is_foreign else []
+
+    def _require_whole_numbering(self, method: str, question: str, given: set[str]) -> None:
+        answers = [label for label in given if self.read(question, label)]
+        numbers = self._foreign_numbering(question, answers)
+        if unmapped := [label for label in numbers if meaning(label) not in self.mapping]:
+            raise Refusal(
+                f"{quoted(method)} gives {listed(numbers)}, which is not the codebook's numbering. "
+                f"Say what {listed(unmapped)} mean too."
+            )
 
     def _cut(self, question: str, scores: list[str]) -> list[str]:
         domain, high = self.domain(question), self.options.high
@@ -175,17 +224,17 @@ class PredictionSheet:
             return [table.header[table.find(name)] for name in named]
         metadata = (folded(column.name) for column in corpus.columns(self.project))
         taken = {*_NO_METHODS, *metadata, folded(self.options.unit or "")}
-        return [name for name in table.header if folded(name) not in taken]
+        return [
+            name for name in table.header if folded(name) not in taken and any(table.cells(name))
+        ]
+
+
+def _given(cells: list[_Cell]) -> set[str]:
+    return {label for label in {cell.label for cell in cells} if plain(label) not in _GAPS}
 
 
 _ADVICE = (
     "Map such labels to categories (--map), give cut points if they are scores (--cuts), or keep "
-    "unknown labels as answers that count as wrong."
+    "unknown labels as answers that count as wrong. If a column is no method, name those that are "
+    "(--methods)."
 )
-
-
-def _pair(text: str) -> tuple[str, str]:
-    foreign, equals, code = text.rpartition("=")
-    if not equals:
-        raise Refusal(f"Write a mapping as LABEL=CODE, not {quoted(text)}.")
-    return foreign.strip(), code.strip()

@@ -1,3 +1,4 @@
+from itertools import chain, count
 from typing import Any
 
 from django.db.models import Max
@@ -5,6 +6,7 @@ from django.db.models import Max
 from annotate.base.errors import NotFound
 from annotate.base.wording import listed, quoted
 from annotate.codebook.models import Question
+from annotate.jobs.models import Job
 from annotate.methods.models import Run
 from annotate.projects.models import Project
 
@@ -12,12 +14,14 @@ from annotate.projects.models import Project
 def current_runs(project: Project, question: Question | None = None) -> list[Run]:
     """Each method's newest run, in the order in which the methods were added."""
     runs = project.runs.filter(method__question=question) if question else project.runs.all()
-    newest = runs.values("method").annotate(newest=Max("pk")).values("newest")
+    newest = (
+        runs.filter(is_removed=False).values("method").annotate(newest=Max("pk")).values("newest")
+    )
     return list(runs.filter(pk__in=newest).select_related("method__question").order_by("method"))
 
 
 def find_run(question: Question, method_name: str) -> Run | None:
-    runs = Run.objects.filter(method__question=question, method__name=method_name)
+    runs = Run.objects.filter(method__question=question, method__name=method_name, is_removed=False)
     return runs.select_related("method").order_by("pk").last()
 
 
@@ -29,6 +33,29 @@ def get_run(question: Question, method_name: str) -> Run:
             f"There is no method {quoted(method_name)}. The methods are: {names or 'none'}."
         )
     return run
+
+
+def unfinished_runs(project: Project) -> list[Job]:
+    """The jobs that are under way, or that stopped and were not followed by a run."""
+    jobs = project.jobs.filter(function__endswith=".run_method").order_by("pk")
+    named = jobs.values_list("arguments__question", "arguments__name", "pk")
+    newest = {(question, name): pk for question, name, pk in named}
+    runs = project.runs.values_list("method__question__code", "method__name")
+    stored = {(question, name): at for question, name, at in runs.annotate(Max("created_at"))}
+    unfinished = jobs.filter(pk__in=newest.values()).exclude(status=Job.Status.DONE)
+    return [
+        job
+        for job in unfinished
+        if not job.finished
+        or stored.get((job.arguments["question"], job.arguments["name"]), job.created_at)
+        <= job.created_at
+    ]
+
+
+def unused_name(question: Question, wanted: str) -> str:
+    taken = set(question.methods.exclude(runs=None).values_list("name", flat=True))
+    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def run_json(run: Run) -> dict[str, Any]:

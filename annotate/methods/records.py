@@ -1,6 +1,5 @@
 """A run's record, as its page and the command show it."""
 
-import json
 from typing import Any
 
 from django.db.models import Count
@@ -9,6 +8,8 @@ from annotate.base.wording import counted, listed
 from annotate.files.typesetting import FigureTable
 from annotate.methods.kinds import every_kind
 from annotate.methods.models import Prediction, Run
+
+_MOST_SHOWN = 20
 
 
 def source(run: Run) -> str:
@@ -22,9 +23,13 @@ def facts(run: Run) -> list[tuple[str, str]]:
     def in_words(value: Any) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return (
-            json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
-        )
+        if isinstance(value, dict):
+            parts = {
+                k: counted(len(v), "entry", "entries") if isinstance(v, list | dict) else v
+                for k, v in value.items()
+            }
+            return "\n".join(f"{key}: {part or 'none'}" for key, part in parts.items())
+        return listed(value, _MOST_SHOWN) if isinstance(value, list) else str(value)
 
     simple = {name: v for name, v in run.details.items() if not isinstance(v, list | dict)}
     seen = [f"the {split} split" for split in run.seen_splits]

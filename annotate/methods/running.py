@@ -8,7 +8,6 @@ from typing import Any
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from annotate.base import sql
 from annotate.base.api import as_sentence
 from annotate.base.errors import Conflict, Refusal
 from annotate.base.staging import Progress, no_progress
@@ -18,10 +17,10 @@ from annotate.codebook.models import Question
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.jobs import services as jobs
 from annotate.jobs.models import Job
-from annotate.methods import queries
+from annotate.methods import exposure, queries
 from annotate.methods.kind import Settings
 from annotate.methods.kinds import get_kind
-from annotate.methods.models import Prediction
+from annotate.methods.models import Prediction, Run
 from annotate.methods.runs import NewRun, PredictionRow, checked_method_name, store_runs
 from annotate.methods.task import CORPUS, Task
 from annotate.projects.models import Member, Project, User
@@ -58,15 +57,14 @@ def run_method(
     task = Task(asked, on, progress)
     total = task.units.count()
     if not total:
-        raise Refusal("The project has no units yet. Import the corpus first.")
-    method, seen = get_kind(kind)(task, checked), []
+        raise Refusal("There are no units to run it on. Import the corpus, or restore some.")
+    method = get_kind(kind)(task, checked)
     rows: list[PredictionRow] = []
     for units in task.texts(method.units_at_once):
         for row in method.predict(units):
             rows.append(row)
             if method.is_slow or not len(rows) % 1000:
                 progress(len(rows), total)
-        seen += task.seen_among(units)
     details = {
         "intercoder": version("intercoder"),
         "codebook_version": codebook.require_version(project).number,
@@ -80,11 +78,11 @@ def run_method(
         kind=kind,
         settings=checked,
         rows=sorted(rows),
-        is_revision=last is None or last.settings != checked,
+        is_revision=last is None or method.differ(last.settings, checked),
         on=on,
         details=details,
         seen_splits=task.seen_splits,
-        seen_units=_outside(task, seen),
+        shown_texts=task.shown_texts,
     )
     store_runs(project, [run], by, lambda done, _: progress(total, total))
     failures = Counter(row.status for row in rows if row.status != Prediction.Status.OK)
@@ -101,10 +99,13 @@ def start_run(
     settings: Mapping[str, Any],
     by: Member,
     retry_page: str = "",
+    edited: Run | None = None,
 ) -> Job:
     """As a job. What can be refused without doing the work is refused here."""
     name, checked = _free_name(question, name, kind), checked_settings(kind, question, settings)
     Task(question, on).units.exists()
+    if edited and edited.method.name != name:
+        exposure.pass_on(edited, name, is_revision=get_kind(kind).differ(edited.settings, checked))
     query = urlencode({"question": question.code, "method": name})
     return jobs.start(
         run_method,
@@ -122,9 +123,3 @@ def _free_name(question: Question, name: str, kind: str) -> str:
     if (last := queries.find_run(question, name)) and last.kind != kind:
         raise Conflict(f"{quoted(name)} is a method of another kind. Choose another name.")
     return name
-
-
-def _outside(task: Task, unit_ids: list[int]) -> list[int]:
-    """Those that the seen splits do not cover already."""
-    others = task.units.exclude(document__split__in=task.seen_splits).values_list("pk", flat=True)
-    return [pk for ids in sql.chunks(unit_ids) for pk in others.filter(pk__in=ids)]

@@ -10,6 +10,7 @@ from annotate.base.errors import Refusal
 from annotate.base.staging import Progress, insert_in_chunks, part_of, staging
 from annotate.base.wording import MAX_NAME_LENGTH
 from annotate.codebook.models import Question
+from annotate.methods import exposure
 from annotate.methods.models import Method, Prediction, Run
 from annotate.projects import audit
 from annotate.projects.models import Project, User
@@ -37,7 +38,7 @@ class NewRun:
     on: str = ""
     details: dict[str, Any] = field(default_factory=dict)
     seen_splits: Collection[str] = ()
-    seen_units: Sequence[int] = ()
+    shown_texts: Collection[str] = ()  # with their answers, outside those splits
 
 
 def checked_method_name(name: str) -> str:
@@ -58,7 +59,9 @@ def store_runs(
                 question=run.question, name=checked_method_name(run.name)
             )
             last = method.runs.order_by("pk").last()
-            tuned_to = last.seen_splits if last and not run.is_revision else method.listed_splits
+            splits = exposure.inherited_splits(method, last, is_revision=run.is_revision)
+            splits.update(run.seen_splits)
+            unit_ids = (row.unit_id for row in run.rows)
             stored = Run.objects.create(
                 project=project,
                 method=method,
@@ -66,8 +69,8 @@ def store_runs(
                 settings=run.settings,
                 on=run.on,
                 details=run.details,
-                seen_splits=sorted({*tuned_to, *run.seen_splits}),
-                seen_units=list(run.seen_units),
+                seen_splits=sorted(splits),
+                seen_units=exposure.seen_elsewhere(run.question, splits, run.shown_texts, unit_ids),
                 n_predictions=len(run.rows),
                 n_answered=sum(row.category_id is not None for row in run.rows),
             )
@@ -83,10 +86,3 @@ def store_runs(
             for stored in runs:
                 stored.publish()
                 audit.record(project, by, "method.run", name=stored.method.name, kind=stored.kind)
-
-
-@transaction.atomic
-def note_errors_listed(method: Method, splits: Sequence[str]) -> None:
-    method.refresh_from_db(fields=["listed_splits"])
-    method.listed_splits = sorted({*method.listed_splits, *splits})
-    method.save(update_fields=["listed_splits"])

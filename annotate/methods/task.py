@@ -42,7 +42,7 @@ class Task:
         self.progress = progress  # call it often in long work: it raises when that is cancelled
         self.seen_splits: set[str] = set()
         self.learnt_from: Release | None = None
-        self._seen_texts: set[str] = set()
+        self.shown_texts: set[str] = set()
 
     @cached_property
     def release(self) -> Release:
@@ -50,8 +50,8 @@ class Task:
 
     @cached_property
     def units(self) -> QuerySet[Unit]:
-        """Those that the run is on."""
-        units = corpus.units(self.project)
+        """Those that the run is on. An excluded unit never is, so it is sent nowhere."""
+        units = corpus.units(self.project).filter(excluded=False)
         if self.on == GOLD:
             labels = self.release.labels.filter(question=self.question)
             return units.filter(pk__in=labels.values("unit"))
@@ -68,37 +68,34 @@ class Task:
             last = chunk[-1].unit_id
             yield chunk
 
-    def gold(self, *splits: Split) -> list[Example]:
+    def gold(self, *splits: Split, release: int | None = None) -> list[Example]:
         """Gold to learn from. The run will not be judged on these splits."""
         if Split.TEST in splits:
             raise ValueError("The test split is for judging alone.")
-        examples = self._examples(splits)
+        examples = self._examples(splits, gold.get_release(self.project, release, self.question))
         self.seen_splits |= {split.value for split in splits}
-        self.note_seen(example.text for example in examples)
         return examples
 
     def gold_to_cross_validate(self) -> list[Example]:
         """All of it. The caller sees to it that no unit is scored by a model that saw it."""
-        return self._examples(Split)
+        return self._examples(Split, self.release)
 
     def note_seen(self, texts: Iterable[str]) -> None:
         """These came with their answers, so the run is not judged on units that have them."""
-        self._seen_texts.update(map(plain, texts))
-
-    def seen_among(self, units: Iterable[Text]) -> list[int]:
-        seen = self._seen_texts
-        return [unit.unit_id for unit in units if plain(unit.text) in seen] if seen else []
+        self.shown_texts.update(map(plain, texts))
 
     def category_id(self, code: str) -> int:
         return self.domain.by_code[code].pk
 
-    def _examples(self, splits: Iterable[Split]) -> list[Example]:
-        self.learnt_from = self.release
-        labels = self.release.labels.filter(
+    def _examples(self, splits: Iterable[Split], release: Release) -> list[Example]:
+        self.learnt_from = release
+        labels = release.labels.filter(
             question=self.question, category__isnull=False, unit__document__split__in=list(splits)
         )
-        found = labels.order_by("unit").values_list(
-            "unit", "unit__document", "unit__text", "category__code"
+        found = (
+            labels.filter(unit__excluded=False)
+            .order_by("unit")
+            .values_list("unit", "unit__document", "unit__text", "category__code")
         )
         examples = (
             Example(pk, document, text, str(self.domain.merged(code)))

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,6 +12,7 @@ from annotate.codebook.spec import ONE_CATEGORY
 from annotate.methods import queries, records, running
 from annotate.methods.forms import RunForm
 from annotate.methods.kinds import every_kind, get_kind
+from annotate.methods.removing import remove_method
 from annotate.methods.task import CORPUS, GOLD
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
@@ -21,14 +23,19 @@ from annotate.projects.models import Member
 def method_list(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "runs": [(run, records.source(run)) for run in queries.current_runs(member.project)],
+        "jobs": queries.unfinished_runs(member.project),
         "kinds": [(kind, form_url(member, name)) for name, kind in every_kind().items()],
     }
     return render(request, "methods/methods.html", context)
 
 
-@project_page(get=Right.ANALYSE)
+@project_page(get=Right.ANALYSE, post=Right.MANAGE)
 def run_page(request: HttpRequest, member: Member) -> HttpResponse:
-    run = queries.get_run(asked_question(request, member), request.GET.get("method", ""))
+    question, name = asked_question(request, member), request.GET.get("method", "")
+    if request.method == "POST":
+        messages.success(request, remove_method(question=question, name=name, by=member.user))
+        return redirect("methods", member.project.slug)
+    run = queries.get_run(question, name)
     context = {
         "run": run,
         "source": records.source(run),
@@ -79,6 +86,7 @@ class RunPage:
                     question=self.question,
                     settings=self.settings.cleaned_data,
                     by=self.member,
+                    edited=self.edited,
                     retry_page=self.request.get_full_path(),
                     **self.run_form.cleaned_data,
                 )

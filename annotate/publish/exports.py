@@ -29,6 +29,7 @@ from annotate.files import writing
 from annotate.files.writing import Cell, Sheet
 from annotate.gold import contents
 from annotate.gold import queries as gold
+from annotate.gold.queries import rounds_revealed_by
 from annotate.methods import queries as methods
 from annotate.projects.access import Right, require
 from annotate.projects.models import Member, Project
@@ -216,20 +217,31 @@ def _matrix(scope: Scope) -> Export:
 def _gold(scope: Scope) -> Export:
     only = scope.one_question()
     release = gold.get_release(scope.project, scope.release, only)
-    return Export(contents.sheet(release, only), list(release.rounds.all()))
+    return Export(contents.sheet(release, only), rounds_revealed_by(release))
 
 
 def _predictions(scope: Scope) -> Export:
     runs = methods.current_runs(scope.project, scope.one_question())
     codes = dict(Category.objects.filter(question__project=scope.project).values_list("pk", "code"))
-    rows = (
-        (unit, run.method.name, codes.get(category), score, run.method.question.code, status, raw)
+    scored = dict.fromkeys(
+        code
         for run in runs
-        for unit, category, score, status, raw in run.predictions.order_by("unit")
-        .values_list("unit__key", "category", "score", "status", "raw")
-        .iterator()
+        for scores in run.predictions.exclude(scores=None).values_list("scores", flat=True)[:1]
+        for code in scores or ()
     )
-    return Export(Sheet(["unit", "method", "label", "score", "question", "status", "raw"], rows))
+
+    def rows() -> Iterator[list[Any]]:
+        for run in runs:
+            name, question = run.method.name, run.method.question.code
+            found = run.predictions.order_by("unit").values_list(
+                "unit__key", "category", "score", "status", "raw", "scores"
+            )
+            for unit, category, score, status, raw, scores in found.iterator():
+                by_code = map((scores or {}).get, scored)
+                yield [unit, name, codes.get(category), score, question, status, raw, *by_code]
+
+    header = ["unit", "method", "label", "score", "question", "status", "raw"]
+    return Export(Sheet([*header, *(f"score_{code}" for code in scored)], rows()))
 
 
 KINDS: dict[str, Callable[[Scope], Export]] = {

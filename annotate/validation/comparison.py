@@ -41,6 +41,7 @@ class MethodResult:
         return {
             "n": figures.n,
             "coverage": self.coverage,
+            "is_complete": self.is_complete,
             "has_seen_reference": self.has_seen_reference,
             "confusion": figures.confusion.tolist(),
             "failed": figures.failed.tolist(),
@@ -62,7 +63,7 @@ class MethodResult:
 class Comparison:
     reference: Reference
     scale: Scale
-    results: list[MethodResult]  # the most accurate first
+    results: list[MethodResult]  # the most accurate first, but flattered and incomplete ones last
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -111,5 +112,11 @@ def compare(question: Question, choice: Choice, only: Sequence[str] = ()) -> Com
                 ),
             )
         )
-    results.sort(key=lambda result: -(result.figures.accuracy.value or 0))
+    results.sort(
+        key=lambda result: (
+            result.has_seen_reference,
+            not result.is_complete,
+            -(result.figures.accuracy.value or 0),
+        )
+    )
     return Comparison(reference, scale, results)

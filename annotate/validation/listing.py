@@ -13,13 +13,13 @@ from annotate.codebook.models import Category, Question
 from annotate.coding.blind import before_showing_labels
 from annotate.coding.votes import Votes, votes_json
 from annotate.corpus.filters import UnitFilter
-from annotate.corpus.models import Unit
+from annotate.corpus.models import Split, Unit
 from annotate.corpus.queries import units_by_id
 from annotate.files.writing import Sheet
 from annotate.gold.queries import votes_on
 from annotate.methods import queries as methods
+from annotate.methods.exposure import note_errors_listed
 from annotate.methods.models import Prediction, Run
-from annotate.methods.runs import note_errors_listed
 from annotate.projects.models import Member
 from annotate.validation.reference import (
     NO_ANSWER,
@@ -104,6 +104,8 @@ def list_units(
 ) -> Listing:
     """The method's errors; or, with both a true and a predicted category, all of that cell."""
     run = methods.get_run(question, method)
+    if not choice.splits and (listed := run.method.listed_splits) and Split.TEST not in listed:
+        choice = replace(choice, splits=",".join(listed))  # so that the test split stays unseen
     reference = load_reference(question, choice, [run])
     if viewer is not None:
         before_showing_labels(viewer, reference.rounds)
@@ -122,11 +124,8 @@ def list_units(
         everywhere = replace(among, status="all")
         [matching] = sql.integer_columns(everywhere.units(question.project), "id")
         chosen &= np.isin(reference.unit_ids, matching)
-    if (
-        reference.release
-        and chosen.any()
-        and not {*reference.splits} <= {*run.method.listed_splits}
-    ):
+    shows_labels = reference.release or question.project.rounds.exclude(closed_at=None).exists()
+    if shows_labels and chosen.any() and not {*reference.splits} <= {*run.method.listed_splits}:
         note_errors_listed(run.method, reference.splits)
     return Listing(
         reference, run, scale, reference.unit_ids[chosen], reference.category_ids[chosen]

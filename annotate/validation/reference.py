@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -48,7 +49,8 @@ class Reference:
     unit_ids: Integers  # sorted
     category_ids: Integers
     ties: dict[int, list[int]]  # unit id → the category id of each vote
-    n_seen: int = 0  # units left out since a method was shown them with their answers
+    n_seen: int = 0  # units left out since a method has seen their text with its answer
+    n_excluded: int = 0  # left out since they are excluded from the corpus
     weights: Floats | None = None  # of its units and then its ties, if they were sampled unequally
 
     @property
@@ -64,16 +66,21 @@ class Reference:
         name = f"gold release {self.release.number}" if self.release else self.key
         if len(self.splits) < len(Split):
             name += f", {' and '.join(self.splits)} split"
-        return (
-            f"{name}, less {counted(self.n_seen, 'unit')} shown to a method"
-            if self.n_seen
-            else name
-        )
+        reasons = {
+            "whose text a method has seen": self.n_seen,
+            "excluded from the corpus": self.n_excluded,
+        }
+        less = [f"{counted(n, 'unit')} {why}" for why, n in reasons.items() if n]
+        return f"{name}, less {' and '.join(less)}" if less else name
+
+    @cached_property
+    def warning(self) -> str:
+        return gold.outdated_gold(self.release, self.domain) if self.release else ""
 
     @property
     def rounds(self) -> list[Round]:
         """Those whose labels it reveals."""
-        return list(self.release.rounds.all()) if self.release else []
+        return gold.rounds_revealed_by(self.release) if self.release else []
 
     @property
     def splits_choice(self) -> str:
@@ -89,6 +96,7 @@ class Reference:
             "n_reference": len(self.unit_ids),
             "n_ties": len(self.ties),
             "weighted": self.weights is not None,
+            "warning": self.warning or None,
         }
 
 
@@ -102,6 +110,8 @@ def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) ->
     release = gold.get_release(question.project, choice.release, question)
     splits = _splits(choice.splits, judged)
     labels = release.labels.filter(_within(splits), question=question)
+    if n_excluded := labels.filter(unit__excluded=True).count():
+        labels = labels.filter(unit__excluded=False)
     seen = _shown_to_a_method(question, labels)
     labels = labels.exclude(unit__in=seen)
     is_unequal = (
@@ -119,7 +129,9 @@ def load_reference(question: Question, choice: Choice, judged: Sequence[Run]) ->
     if is_unequal:
         chance = dict(labels.values_list("unit", "probability"))
         weights = 1 / np.array([chance[unit] for unit in (*units.tolist(), *ties)], dtype=float)
-    return Reference(domain, release, None, splits, units, categories, ties, len(seen), weights)
+    return Reference(
+        domain, release, None, splits, units, categories, ties, len(seen), n_excluded, weights
+    )
 
 
 def _shown_to_a_method(question: Question, labels: QuerySet[Any]) -> list[int]:
@@ -155,8 +167,9 @@ def answers_on(domain: Domain, run: Run, unit_ids: Integers) -> Integers:
 
 def _splits(asked: str | None, judged: Sequence[Run]) -> list[str]:
     if not asked:
-        seen = {split for run in judged for split in run.seen_splits}
-        # With nothing unseen there is no fair figure; each such method is marked instead.
+        # One that has seen every split has no fair figure. It is marked, and the rest keep theirs.
+        fair = (run.seen_splits for run in judged if len(run.seen_splits) < len(Split))
+        seen = {split for splits in fair for split in splits}
         return [split for split in Split.values if split not in seen] or Split.values
     names = Split.values if asked == ALL_SPLITS else asked.split(",")
     if not set(names) <= set(Split.values):

@@ -16,7 +16,7 @@ from annotate.methods.prediction_sheets import PredictionOptions, PredictionShee
 from annotate.projects.models import Project
 from annotate.workflow.forms import ColumnsForm, column_field
 
-MAX_MAPPED = 40  # more distinct labels than this are scores, or free text
+MAX_MAPPED = 40  # more distinct labels than this are free text
 _MAPS = "map:"  # a field's name is this and the foreign label
 
 
@@ -42,7 +42,8 @@ class PredictionsForm(ColumnsForm):
             "Cut points, for scores", "From low to high, one fewer than the categories: -0.5, 0.5"
         )
         self.fields["high"] = _text(
-            "Category that the highest scores mean", "Leave it empty for the top of a scale."
+            "Category that the highest scores mean",
+            "Leave it empty for a scale from negative to positive.",
         )
         self.column_names = list(self.fields)
         values: dict[str, Any] = {
@@ -77,7 +78,7 @@ class PredictionsForm(ColumnsForm):
         try:
             sheet = PredictionSheet(project, table, options)
             foreign, categories = (
-                sheet.foreign,
+                sheet.mappable,
                 sheet.domain(options.question or "").scale().categories,
             )
         except Refusal:  # the import itself will say what is wrong

@@ -11,6 +11,12 @@ document.addEventListener("click", (event) => {
   if (button?.matches("[data-prints]")) print();
 });
 
+// The browser asks before a link takes someone away from what they have typed in such a form.
+let hasUnsavedText = false;
+document.addEventListener("input", ({ target }) => (hasUnsavedText ||= target.matches("[data-guarded] textarea")));
+document.addEventListener("submit", ({ target }) => (hasUnsavedText &&= !target.matches("[data-guarded]")));
+addEventListener("beforeunload", (event) => hasUnsavedText && event.preventDefault());
+
 // navigator.clipboard exists only on HTTPS and localhost; this works on a lab's network too.
 function copy(button) {
   const label = (button.dataset.label ??= button.textContent);

@@ -1,6 +1,7 @@
 """Every route meets every role."""
 
 import json
+from urllib.parse import urlencode
 from uuid import uuid4
 
 import pytest
@@ -73,6 +74,7 @@ IN_A_PROJECT = {
     ("POST", "gold"): (LEAD, 302, [], {"rounds": "imported", "min_votes": 1, "rule": "median"}),
     ("GET", "unresolved"): (SEE_GOLD, 200),
     ("GET", "methods"): (ANALYSE, 200),
+    ("POST", "run"): (LEAD, 302, [], METHOD),
     ("GET", "run"): (ANALYSE, 200, [], METHOD),
     ("GET", "run-method"): (LEAD, 200, ["dictionary"]),
     ("POST", "run-method"): (LEAD, 200, ["dictionary"]),
@@ -157,6 +159,7 @@ IN_A_PROJECT = {
     ("GET", "api-gold"): (SEE_GOLD, 200),
     ("POST", "api-gold"): (LEAD, 201, [], {"rounds": ["imported"]}),
     ("GET", "api-unresolved"): (SEE_GOLD, 200),
+    ("DELETE", "api-methods"): (LEAD, 200, [], METHOD),
     ("GET", "api-methods"): (ANALYSE, 200),
     ("POST", "api-run"): (LEAD, 202, ["dictionary"], {"name": "d", "words": {"neg": ["text"]}}),
     ("GET", "api-compare"): (ANALYSE, 200),
@@ -230,6 +233,8 @@ def walk(team, who):
     for (method, route), row in IN_A_PROJECT.items():
         allowed, status, arguments, body = (*row, None, None)[:4]
         url = team.url(route, *(team.placeholders.get(a, a) for a in arguments or []))
+        if body is METHOD and method != "GET":
+            url += f"?{urlencode(METHOD)}"
         yield (method, route), allowed, status, send(team.clients[who], method, url, body)
 
 

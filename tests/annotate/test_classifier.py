@@ -272,7 +272,7 @@ def test_a_lead_can_name_no_folder_outside_the_servers_own(six, describe):
         (["positive", "other"], {}, "", "as in: other=-1, *=1"),
         (["a", "b"], {}, "c=1", "has no label “c”, only a, b"),
         (["a", "b"], {}, "a=7", "“7” is not one of the categories"),
-        (["a", "b"], {}, "a", "needs an ="),
+        (["a", "b"], {}, "a", "needs an equals sign"),
         (["a", "b"], {}, "a=1, A=0", "given twice"),
         (["toxic"], {}, "toxic=-1", "Every unit would get the same category"),
         (["a"], {"problem_type": "regression"}, "", "gives a number"),

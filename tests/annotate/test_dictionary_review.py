@@ -148,5 +148,5 @@ def test_a_word_list_revised_after_its_errors_were_listed_is_judged_on_unseen_go
     assert revised["reference_name"] == "gold release 1, test split"
     assert revised["methods"]["d"]["n"] == len(keys(test=True))
 
-    golden.json("errors", "d")
+    golden.json("errors", "d", "--splits", "test")
     assert run("1", "2", "3")["methods"]["d"]["has_seen_reference"]

@@ -101,7 +101,7 @@ def test_one_list_answers_a_question_of_yes_or_no(run):
         (TONE_WORDS, ["--rule", "any", "--tune"], "neg, pos", "need the rule"),
         (TONE_WORDS, ["--tune"], "neg, pos", "no gold"),
         ("tax: [x]", ["--cuts", "1,2"], "tax, war, jobs", "in an order"),
-        (None, [], "tax, war", "from negative to positive"),
+        (None, [], "tax, war", "mean tax or war"),
     ],
 )
 def test_settings_that_do_not_fit_are_refused(run, words, options, categories, cause):
@@ -192,3 +192,50 @@ def test_the_manuals_commands_run(db, tmp_path, monkeypatch, capsys):
 
     [shown] = re.findall(r"```text\n(.*?)```", manual, re.DOTALL)
     assert shown in capsys.readouterr().out
+
+
+BEST_FIRST = "questions: [{code: tone, type: ordinal, categories: [better, same, worse]}]"
+
+
+def labels_of(study):
+    return [row["label"] for row in study.export("predictions")]
+
+
+def test_tone_is_not_guessed_onto_a_scale_whose_ends_do_not_say_which_is_positive(db, tmp_path):
+    study = Study(yaml=BEST_FIRST)
+    study.load("units", "id,text\na,A wonderful year\nb,A terrible crisis\n")
+    (tmp_path / "w.yaml").write_text("positive: [wonderful]\nnegative: [crisis]")
+
+    assert "better or worse" in study.refusal("run", "vader", "--name", "v")
+    assert "--counts-as" in study.refusal("run", "dictionary", tmp_path / "w.yaml", "--name", "d")
+    study.command("run", "vader", "--name", "v", "--high", "better")
+
+    assert labels_of(study) == ["better", "worse"]
+
+
+@pytest.mark.parametrize("codes", ["[-1, 0, 1]", "[1, 0, -1]"])
+def test_signed_codes_say_which_end_is_positive(db, codes):
+    study = Study(yaml=f"questions: [{{code: tone, type: ordinal, categories: {codes}}}]")
+    study.load("units", "id,text\na,A wonderful year\nb,A terrible crisis\n")
+
+    study.command("run", "vader", "--name", "v")
+
+    assert labels_of(study) == ["1", "-1"]
+
+
+def test_units_without_a_match_stay_neutral_once_neutral_has_words(six, tmp_path):
+    (tmp_path / "w.yaml").write_text("neg: ['0']\nneu: ['1']\npos: ['2']")
+
+    six.command("run", "dictionary", tmp_path / "w.yaml", "--name", "d")
+
+    assert labels_of(six) == ["neg", "neu", "pos", "neu", "neu", "neu"]
+    assert "Answer without a match: Neutral" in six.command("methods", "d")
+
+
+def test_the_export_has_a_score_for_each_category(six, tmp_path):
+    (tmp_path / "w.yaml").write_text("neg: ['0', text]\npos: ['1']")
+    six.command("run", "dictionary", tmp_path / "w.yaml", "--name", "d")
+
+    rows = six.export("predictions")
+
+    assert [(row["score_neg"], row["score_pos"]) for row in rows[:2]] == [(2, 0), (1, 1)]

@@ -74,8 +74,33 @@ def test_the_command_takes_cut_points_that_start_with_a_minus(six, tmp_path):
     assert [label for _, _, label, _ in answers(six)] == ["neu", "neg"]
 
 
+def test_a_foreign_numbering_is_mapped_whole_though_some_numbers_are_codes(db):
+    study = Study(yaml=SCALE)
+    study.add_units(3)
+    content = "unit,m\nu0,0\nu1,1\nu2,2\n"
+    with pytest.raises(Refusal, match="Say what 0, 1 mean too"):
+        study.load("predictions", content, mapping=["2=1"])
+
+    study.load("predictions", content, mapping=["0=-1", "1=0", "2=1"])
+
+    assert [label for _, _, label, _ in answers(study)] == ["-1", "0", "1"]
+
+
+def test_cut_points_are_never_ignored_and_the_message_says_what_they_cut(db):
+    study = Study(yaml=SCALE)
+    study.add_units(2)
+    with pytest.raises(Refusal, match="cut points have no use"):
+        study.load("predictions", "unit,m\nu0,Negative\nu1,Positive\n", cuts="-1.5,1.5")
+
+    study.load("predictions", "unit,a\nu0,-1\nu1,1\n", cuts="-1.5,1.5")
+    message = study.load("predictions", "unit,b,c\nu0,-1,-7\nu1,1,0.3\n", cuts="-1.5,1.5")
+
+    assert [label for _, _, label, _ in answers(study)] == ["0", "0", "-1", "1", "-1", "0"]
+    assert "cut into categories: c." in message
+
+
 def test_ids_that_no_unit_has_refuse_the_file_or_are_skipped_and_named(six):
-    content = "unit,method,label\nu0,m,neg\nu77,m,pos\n"
+    content = "unit,m,n\nu0,neg,neg\nu77,pos,pos\n"
     with pytest.raises(Refusal, match="no unit has the id “u77”"):
         six.load("predictions", content)
 

@@ -17,6 +17,7 @@ from django.urls import reverse
 from annotate.base.errors import Conflict, Refusal
 from annotate.codebook.queries import get_question
 from annotate.corpus.models import Unit
+from annotate.jobs import services as jobs
 from annotate.jobs.models import Job
 from annotate.jobs.services import QUEUES
 from annotate.methods.llms import asking, endpoints, failures, replies, trials
@@ -447,7 +448,7 @@ def test_a_lead_who_still_codes_is_warned_before_a_trial_shows_gold(study, serve
 def test_a_slow_trial_shows_what_it_has(study, server, monkeypatch):
     add_units(study, 30)
     monkeypatch.setattr(trials, "SECONDS_FOR_A_TRIAL", 0.5)
-    monkeypatch.setattr(replies, "SECONDS_TO_FINISH", 0)
+    monkeypatch.setattr(trials, "_SECONDS_TO_FINISH", 0)
     server.rule = lambda _: len(server.requests) > 2 and says("Neutral", delay=30)
 
     statuses = Counter(unit["status"] for unit in trial(study).json()["units"])
@@ -586,3 +587,64 @@ def test_a_bad_endpoint_is_refused_without_repeating_it(operator, given, cause):
     assert KEY not in detail
     assert KEY not in operator.post(reverse("endpoints"), body).text
     assert endpoints.every_endpoint() == []
+
+
+def test_raising_the_cap_after_reading_the_errors_is_no_revision(study, server):
+    add_units(study, 30, with_gold=True)
+    server.script.append(says("Positive"))
+    run(study, on="gold")
+    study.command("errors", "llm")
+
+    assert run(study, token_cap=5_000_000).seen_splits == []
+    assert run(study, instructions="Report 0 is negative.").seen_splits == ["dev", "test", "train"]
+
+
+@pytest.mark.parametrize(
+    ("change", "seen"), [({"instructions": "Report 0 is bad."}, 3), ({"repeat": 2}, 0)]
+)
+def test_a_prompt_edited_under_a_new_name_has_seen_what_was_listed(study, server, change, seen):
+    add_units(study, 30, with_gold=True)
+    server.script.append(says("Positive"))
+    run(study, on="gold")
+    study.command("errors", "llm")
+    form = filled_in(study.get("llm", method="llm")) | {"name": "v2", "action": "run"} | change
+
+    study.clients["lead"].post(study.url("llm") + "?method=llm", form)
+    jobs.run.call(Job.objects.get().pk)
+
+    assert len(Run.objects.get(method__name="v2").seen_splits) == seen
+
+
+def test_the_same_few_shot_run_is_free_after_a_new_gold_release(study, server):
+    add_units(study, 60)
+    study.add_answers("gold", "neg neu pos " * 8)
+    first = run(study, examples=2)
+    study.add_answers("gold", "neg neu pos " * 20)
+
+    second = run(study, **first.settings)
+
+    assert len(server.texts) == 60
+    assert second.details["example_units"] == first.details["example_units"]
+
+
+def test_an_excluded_unit_is_neither_sent_nor_judged(study, server):
+    add_units(study, 12, with_gold=True)
+    study.command("corpus", "--search", "bad news", "--exclude")
+
+    run(study)
+
+    found = study.json("compare")
+    assert sorted(server.texts) == sorted(text(n) for n in range(12) if n % 3)
+    assert found["reference_name"] == "gold release 1, less 4 units excluded from the corpus"
+    assert (found["methods"]["llm"]["n"], found["methods"]["llm"]["is_complete"]) == (8, True)
+
+
+def test_a_run_that_stopped_is_listed_with_the_methods_until_it_is_finished(study, server):
+    add_units(study, 30)
+    job = study.post("api-run", "llm", name="capped", model=MODEL, token_cap=10).json()
+    jobs.run.call(job["id"])
+
+    assert [job.status for job in study.get("methods").context["jobs"]] == ["failed"]
+    assert study.url("job", job["id"]) in study.get("methods").text
+    run(study, "capped")
+    assert study.get("methods").context["jobs"] == []

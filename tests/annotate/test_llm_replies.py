@@ -67,6 +67,7 @@ def test_a_clear_answer_is_read(reply):
         *('{"category": "not positive"}', '{"category": ["Positive", "Neutral"]}', "{}", "[]"),
         *('{"category": "Positive", "category": "Negative"}', '{"positive": false}'),
         *('{"category": null}', '{"category": "Posi', '{"not": "Positive"}'),
+        *("I would say positive. Hmm, maybe not.", "Positive\n\nActually, it is bad."),
         *("<think>Positive", "<think>Positive</think>", "Good", "", "1"),
     ],
 )

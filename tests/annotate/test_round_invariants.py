@@ -205,6 +205,7 @@ class Coding(RuleBasedStateMachine):
         self.the_counters_are_true()
 
 
+@pytest.mark.long
 def test_no_sequence_of_actions_breaks_the_rules_on_labels(study):
     study.add_units(N_UNITS)
     study.load("known", "text,label\nfirst check,neg\nsecond check,pos\n", name="set")

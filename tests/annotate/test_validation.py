@@ -1,6 +1,7 @@
 import pytest
 
 from annotate.base.errors import Refusal
+from tests.installation import TONE
 
 
 @pytest.fixture
@@ -111,3 +112,29 @@ def test_gold_in_which_nothing_was_decided_gives_undefined_figures(compared):
     assert compared.json("compare")["methods"]["llm/v1"]["accuracy"]["value"] is None
     for route in ("results", "method", "errors"):
         assert compared.get(route, method="llm/v1").status_code == 200
+
+
+def test_a_method_that_ran_on_part_of_the_gold_comes_last_and_says_so(six):
+    six.add_answers("gold", "neg neu pos neg neu pos")
+    six.add_answers("predictions", "neg neu", name="part")
+    six.add_answers("predictions", "neg neu pos neg neg neg", name="whole")
+
+    found = six.json("compare")["methods"]
+
+    assert [(name, m["is_complete"]) for name, m in found.items()] == [
+        ("whole", True),
+        ("part", False),
+    ]
+    assert "not run on every unit" in six.command("compare")
+    assert "It was run on 2 of these units" in six.get("method", method="part").text
+
+
+def test_gold_in_a_category_that_the_codebook_has_dropped_is_pointed_out(six):
+    six.add_answers("gold", "neg neu pos neg neu pos")
+    six.add_answers("predictions", "neg neg pos neg neg pos", name="m")
+    assert six.json("compare")["warning"] is None
+
+    six.revise(TONE.replace("{code: neu, name: Neutral}", "{code: mixed, name: Mixed}"))
+
+    assert "category of 2 gold labels" in six.json("compare")["warning"]
+    assert "category of 2 gold labels" in six.get("results").text

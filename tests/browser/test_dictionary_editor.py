@@ -1,3 +1,5 @@
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -16,8 +18,15 @@ def test_a_lead_loads_a_dictionary_improves_it_and_runs_it(installation, new_pag
     press(page, "Save and check on gold")
     expect(page.locator("mark").first).to_contain_text("Positive")
 
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_role("textbox", name="Words for “gloom”").press_sequentially("slump, ")
+    page.get_by_role("link", name="Gained").click(no_wait_after=True)
+    expect(page.get_by_role("textbox", name="Words for “gloom”")).to_have_value(re.compile("slump"))
+
     press(page, "Remove “the” from Positive")
-    expect(page.get_by_role("status")).to_contain_text("Removed: the.")
+    expect(page.get_by_role("status")).to_contain_text("Added: slump. Removed: the.")
+    assert asked == ["beforeunload"]
     page.get_by_role("button", name="Add “").first.click()
     expect(page.get_by_role("status")).to_contain_text("Since version 2")
 

@@ -15,9 +15,9 @@ def test_a_lead_maps_labels_and_cuts_scores_in_one_wide_sheet(installation, new_
     upload(page, "Methods", "Import predictions", sheet)
     expect(page.get_by_label("“POSIT” (1 time) means")).to_have_value("pos")
     page.get_by_label("“grim”").select_option("neg")
+    expect(page.get_by_label("“0.9”")).to_have_count(0)
     page.get_by_label("Cut points").fill("-0.5, 0.5")
     page.get_by_label("Note").fill("Made in May.")
-    expect(page.get_by_label("“0.9”")).to_have_count(0)
     confirm_import(page, "2 methods: gpt, tone score")
 
     follow(page, "gpt")

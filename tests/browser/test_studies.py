@@ -14,8 +14,9 @@ from tests.browser import people
 from tests.browser.people import confirm_import, figure, follow, go, invite, press, table, upload
 from tests.system.test_real_studies import SCALE
 
+pytestmark = pytest.mark.long
 
-@pytest.mark.long
+
 def test_a_lead_reproduces_ecosent(installation, new_page, data):
     folder, page = data / "ecosent", new_page()
     known = json.loads((folder / "expected.json").read_text(encoding="utf-8"))["predictions"]
@@ -148,5 +149,6 @@ def test_three_coders_code_real_speeches_and_the_figures_match_the_export(
     press(lead, "Run on the whole corpus")
     expect(lead.get_by_role("region", name="Its lists")).to_be_visible()
     go(lead, "Results")
-    assert table(lead, "table.full")[0][:2] == [str((matrix.nunique() == 1).sum()), "100.0%"]
+    n, _, _, coverage, *_ = table(lead, "table.full")[0]
+    assert (n, coverage) == (str((matrix.nunique() == 1).sum()), "100.0%")
     assert installation.log == ""

@@ -37,6 +37,7 @@ def test_the_example_in_each_commands_help_is_valid(name):
     assert command.example in parser.format_help()
 
 
+@pytest.mark.long
 def test_the_manuals_study_runs_as_it_is_written(installation):
     for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", MANUAL, re.DOTALL):
         installation.write(name, content)

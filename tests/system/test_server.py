@@ -53,6 +53,7 @@ def eventually(condition):
     return result
 
 
+@pytest.mark.long
 def test_twenty_coders_at_once_leave_three_different_coders_on_every_unit(project):
     tokens = project.members("p", [f"coder{n}" for n in range(20)], "coder")
     project.start()

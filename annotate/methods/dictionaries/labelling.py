@@ -163,5 +163,5 @@ class Labeller:
             return chosen and self.categories.code(chosen)
         wordless = [code for code in self.codes if code not in self.targets]
         on_scale = [code for code in wordless if not self.categories.spec.by_code[code].off_scale]
-        middle = [code for code in wordless if code == self.categories.middle]
-        return next((found[0] for found in (wordless, on_scale, middle) if len(found) == 1), "")
+        middle = [code for code in self.codes if code == self.categories.middle]
+        return next((found[0] for found in (middle, wordless, on_scale) if len(found) == 1), "")

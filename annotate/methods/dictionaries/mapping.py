@@ -8,7 +8,12 @@ from annotate.base.wording import listed, plain, quoted
 from annotate.codebook import queries as codebook
 from annotate.codebook.domain import Domain
 from annotate.codebook.models import Question
-from annotate.methods.dictionaries.scale import category_side, half_of, tone_scale_of
+from annotate.methods.dictionaries.scale import (
+    category_side,
+    half_of,
+    has_evident_ends,
+    tone_scale_of,
+)
 from annotate.methods.dictionaries.sides import (
     NEGATIVE,
     NEUTRAL,
@@ -26,7 +31,11 @@ class Categories:
     def __init__(self, question: Question) -> None:
         self.domain, self.spec = Domain(question), codebook.current_spec(question)
         self.tone_scale = scale = tone_scale_of(self.spec)
-        self.by_side = {NEGATIVE: scale[0], POSITIVE: scale[-1]} if scale else {}
+        self.by_side = (
+            {NEGATIVE: scale[0], POSITIVE: scale[-1]}
+            if scale and has_evident_ends(self.spec)
+            else {}
+        )
         if len(scale) % 2:
             self.by_side[NEUTRAL] = scale[len(scale) // 2]
 
@@ -52,6 +61,8 @@ class Categories:
     def guess(self, names: Collection[str]) -> dict[str, str]:
         sides = guess_sides(names)
         found = {n: self._namesake(n) or self.by_side.get(sides.get(n, ""), UNUSED) for n in names}
+        if {*found.values()} <= {UNUSED, self.by_side.get(NEUTRAL)} and len(found) > 1:
+            return dict.fromkeys(names, UNUSED)  # it is not about tone, whatever "neutral" means
         yes = [c.code for c in self.spec.categories if _YES & {plain(c.code), plain(c.name)}]
         is_yes_or_no = len(self.spec.categories) == 2 and len(yes) == 1
         is_numbered_from_1 = yes == ["1"] and "0" not in self.spec.by_code

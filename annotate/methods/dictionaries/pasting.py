@@ -39,6 +39,10 @@ def add_pasted(into: Collector, name: str, text: str) -> None:
         entries, weight = (found[1], read_weight(found[2], found[1])) if found else (line, None)
         for piece in [entries] if _ONE_QUOTED.fullmatch(entries) else _SEPARATOR.split(entries):
             inner = _ONE_QUOTED.fullmatch(piece.strip())
+            if not inner and re.search(r"\s=|=\s", piece):
+                raise Refusal(
+                    f"{quoted(piece.strip())} needs a number after “=”, as in “good = 2”."
+                )
             into.add(name, inner[1].replace('""', '"') if inner else piece, weight)
 
 

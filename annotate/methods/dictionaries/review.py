@@ -13,12 +13,13 @@ from annotate.base.wording import listed
 from annotate.coding.blind import before_showing_labels
 from annotate.corpus.models import Split
 from annotate.corpus.queries import units_by_id
+from annotate.gold.queries import outdated_gold, rounds_revealed_by
 from annotate.methods.dictionaries.answers import UNDECIDED
 from annotate.methods.dictionaries.highlighting import Passage, passages
 from annotate.methods.dictionaries.labelling import Labeller, Rule
 from annotate.methods.dictionaries.mapping import Categories
 from annotate.methods.dictionaries.versions import Version
-from annotate.methods.runs import note_errors_listed
+from annotate.methods.exposure import note_errors_listed
 from annotate.methods.task import Task
 from annotate.projects.models import Member
 from scoring.arrays import Booleans, Integers
@@ -49,8 +50,8 @@ class Review:
         task, self.version = Task(method.question), version
         self.release, self.categories = task.release, Categories(method.question)
         if viewer is not None:
-            before_showing_labels(viewer, list(self.release.rounds.all()))
-        self.examples = task.gold(*SPLITS)
+            before_showing_labels(viewer, rounds_revealed_by(self.release))
+        self.examples, self.warning = task.gold(*SPLITS), outdated_gold(self.release, task.domain)
         if not self.examples:
             raise Refusal("The gold has no units in the train and dev splits yet.")
         self.tokens = scoring.Tokens.of(example.text for example in self.examples)
@@ -177,6 +178,7 @@ class Review:
             "version": self.version.number,
             "release": self.release.number,
             "splits": [split.value for split in SPLITS],
+            "warning": self.warning or None,
             "n": self.figures.n,
             "accuracy": self.figures.accuracy.as_json(),
             "macro_f1": self.figures.macro_f1.as_json(),

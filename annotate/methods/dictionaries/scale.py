@@ -8,6 +8,7 @@ from django import forms
 import scoring
 from annotate.base.errors import Refusal
 from annotate.base.wording import listed
+from annotate.codebook.matching import as_number
 from annotate.codebook.spec import CategorySpec, QuestionSpec, QuestionType
 from annotate.corpus.models import Split
 from annotate.files.typesetting import FigureTable
@@ -26,7 +27,7 @@ def category_side(category: CategorySpec) -> str | None:
 def scale_of(spec: QuestionSpec) -> list[str]:
     """Codes from low to high, which for tone is from negative to positive. Empty if unordered."""
     categories = [category for category in spec.categories if not category.off_scale]
-    sides, codes = list(map(category_side, categories)), [c.code for c in categories]
+    sides, codes = [_side(c, spec) for c in categories], [c.code for c in categories]
     if len(codes) < 2:
         return []
     if spec.type == QuestionType.ORDINAL or len(codes) == 2:
@@ -44,6 +45,22 @@ def tone_scale_of(spec: QuestionSpec) -> list[str]:
     return scale if is_named or len(scale) > 2 else []
 
 
+def has_evident_ends(spec: QuestionSpec) -> bool:
+    """Whether the scale says which end is positive. Its order does not: many start at the best."""
+    sides = [_side(spec.by_code[code], spec) for code in scale_of(spec)]
+    return bool(sides) and (sides[0] == NEGATIVE or sides[-1] == POSITIVE)
+
+
+def _side(category: CategorySpec, spec: QuestionSpec) -> str | None:
+    """By its name, or as one of two codes such as -1 and 1."""
+    number = as_number(category.code)
+    if (side := category_side(category)) or not number:
+        return side
+    if -number not in map(as_number, spec.by_code):
+        return None
+    return POSITIVE if number > 0 else NEGATIVE
+
+
 def scale_towards(spec: QuestionSpec, high: str) -> list[str]:
     """For scores from elsewhere, whose highest mean the category `high`, if that is given."""
     scale = scale_of(spec)
@@ -51,12 +68,13 @@ def scale_towards(spec: QuestionSpec, high: str) -> list[str]:
         raise Refusal(
             f"Cut points need categories in an order, and {listed(spec.by_code)} have none."
         )
-    is_evident = spec.type == QuestionType.ORDINAL or tone_scale_of(spec)
     if high == scale[0]:
         return scale[::-1]
-    if high == scale[-1] or (is_evident and not high):
+    if high == scale[-1] or (not high and has_evident_ends(spec)):
         return scale
-    raise Refusal(f"Say whether the highest scores mean {scale[0]} or {scale[-1]} (--high).")
+    raise Refusal(
+        f"Say whether the highest scores mean {scale[0]} or {scale[-1]} (in a command: --high)."
+    )
 
 
 def half_of(code: str, scale: Sequence[str]) -> int:

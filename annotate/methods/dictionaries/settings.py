@@ -10,6 +10,7 @@ from django.core.management.base import CommandParser
 import scoring
 from annotate.base.errors import Refusal
 from annotate.base.pages import refusal_in
+from annotate.base.pairs import split_pair
 from annotate.base.wording import listed, quoted
 from annotate.codebook.models import Question
 from annotate.methods.dictionaries.labelling import AUTOMATIC, Labeller, Rule, Score
@@ -25,10 +26,7 @@ _AUTOMATIC = [("", "Automatic")]
 
 def _pair(written: str) -> tuple[str, str]:
     """At the last "=", since a list may be called =STATE=."""
-    left, equals, right = written.rpartition("=")
-    if not equals:
-        raise Refusal(f"{quoted(written)} needs an equals sign, as in hope=pos.")
-    return left.strip(), right.strip()
+    return split_pair(written, "hope=pos", at_last=True)
 
 
 class RuleSettings(SettingsForm):

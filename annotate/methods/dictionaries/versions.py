@@ -72,7 +72,7 @@ def versions_of(question: Question, name: str) -> list[Version]:
     newest = queries.get_run(question, name)
     if newest.kind != KIND:
         raise NotFound(f"{quoted(name)} is not a dictionary that was run here.")
-    runs = newest.method.runs.filter(kind=KIND).order_by("pk")
+    runs = newest.method.runs.filter(kind=KIND, is_removed=False).order_by("pk")
     found: list[Version] = []
     for _, same in groupby(runs, lambda run: run.settings):
         found.append(Version(len(found) + 1, list(same), found[-1] if found else None))

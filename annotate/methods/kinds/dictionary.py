@@ -61,7 +61,7 @@ class DictionaryKind(Kind):
         return {
             "rule_applied": labeller.rule.value,
             "score_applied": labeller.score.value,
-            "without_a_match": labeller.otherwise,
+            "answer_without_a_match": names.get(labeller.otherwise, "none"),
             "cut_points": labeller.cut_points,
             "scale": [names[code] for code in labeller.scale],
             "units_with_a_match": self.n_matched,

@@ -12,6 +12,7 @@ from annotate.methods.llms.endpoints import URL_VARIABLE, every_endpoint
 from annotate.methods.llms.forms import LlmSettings
 from annotate.methods.llms.labelling import Labeller
 from annotate.methods.llms.outcomes import Outcome
+from annotate.methods.llms.prompts import from_codebook
 from annotate.methods.llms.tables import run_tables
 from annotate.methods.llms.trial_log import splits_shown_in_trials
 from annotate.methods.models import Run
@@ -27,6 +28,7 @@ class LlmKind(Kind):
     Form = LlmSettings
     page = "llm"
     is_slow = True
+    incidental = ("token_cap", "concurrency", "timeout", "repeat")
 
     def __init__(self, task: Task, settings: Settings) -> None:
         super().__init__(task, settings)
@@ -52,7 +54,10 @@ class LlmKind(Kind):
             ) from None
 
     def details(self) -> dict[str, Any]:
-        return self.labeller.details()
+        is_codebook = (
+            self.settings["instructions"].split() == from_codebook(self.task.question).split()
+        )
+        return self.labeller.details() | {"instructions_are_this_codebook": is_codebook}
 
     @classmethod
     def unavailable(cls) -> str:

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+from django import forms
 
 import scoring
 from annotate.base.errors import Refusal
@@ -26,11 +27,12 @@ _USUAL_CUT_POINTS = {2: [0.0], 3: [-0.05, 0.05]}  # by the number of categories
 
 
 def _scale_and_points(spec: QuestionSpec, settings: Settings) -> tuple[list[str], list[float]]:
-    if not (codes := scale.tone_scale_of(spec)):
+    if not scale.scale_of(spec):
         raise Refusal(
             "VADER needs a scale from negative to positive, "
             f"and the categories {listed(spec.by_code)} are not one."
         )
+    codes = scale.scale_towards(spec, settings["high"])
     if settings["tune"]:
         return codes, []
     usual = _USUAL_CUT_POINTS.get(len(codes), [])
@@ -38,12 +40,17 @@ def _scale_and_points(spec: QuestionSpec, settings: Settings) -> tuple[list[str]
 
 
 class VaderSettings(SettingsForm):
+    high = forms.CharField(
+        label="Code of the most positive category",
+        required=False,
+        help_text="Needed only where the categories' names do not say.",
+    )
     cuts = scale.CutPointsField(
         help_text="On its score from -1 to 1. For three categories the default is -0.05, 0.05."
     )
     tune = scale.tune_field()
 
-    advanced = ["cuts", "tune"]
+    advanced = ["high", "cuts", "tune"]
 
     def clean(self) -> Settings:
         if not self.errors:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from annotate.base.errors import Refusal
+from annotate.base.pairs import split_pair
 from annotate.base.wording import listed, plain, quoted
 from annotate.codebook.domain import Domain
 from annotate.codebook.matching import as_number
@@ -22,7 +23,7 @@ def read_pairs(text: str) -> list[tuple[str, str]]:
     """From "a=b, c=d". A comma or semicolon ends a pair only if another pair follows."""
     pairs: list[tuple[str, str]] = []
     for entry in filter(str.strip, re.split(r"\n|[,;](?=[^,;=\n]*=)", text)):
-        left, _, right = (part.strip() for part in entry.partition("="))
+        left, right = split_pair(entry, "LABEL_0=neg")
         if not left or not right:
             raise Refusal(f"{quoted(entry.strip())} needs an = with something on each side.")
         if plain(left) in (plain(earlier) for earlier, _ in pairs):

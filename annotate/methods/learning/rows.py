@@ -28,7 +28,7 @@ def prediction_rows(task: Task, units: Sequence[Text], scores: Floats) -> Iterat
     for unit, winner, row in zip(units, winners(scores).tolist(), scores.tolist(), strict=True):
         category, status = (None, Status.TIE) if winner == TIE else (ids[winner], Status.OK)
         by_code = json.dumps(dict(zip(codes, row, strict=True)))
-        yield PredictionRow(unit.unit_id, category, status.value, scores=by_code)
+        yield PredictionRow(unit.unit_id, category, status.value, max(row), by_code)
 
 
 def versions(*libraries: str) -> str:

@@ -124,8 +124,7 @@ class Client:
         }
 
     def _clean(self, text: str) -> str:
-        """Fit to be stored."""
-        text = str.encode(text, errors="replace").decode().replace("\0", "")
+        text = _storable(text)
         return text.replace(self._key, HIDDEN) if len(self._key) > _PIECE else text
 
     def _without_key(self, error: str) -> str:
@@ -137,11 +136,15 @@ class Client:
         )
 
 
+def _storable(text: str) -> str:
+    return str.encode(text, errors="replace").decode().replace("\0", "")
+
+
 def _tokens(choice: Any) -> list[Token]:
     def pair(entry: Any) -> tuple[str, float]:
         logprob = entry["logprob"]
         is_usable = logprob is not None and logprob > _IMPOSSIBLE
-        return str(entry["token"]), min(logprob, 0) if is_usable else _IMPOSSIBLE
+        return _storable(str(entry["token"])), min(logprob, 0) if is_usable else _IMPOSSIBLE
 
     try:
         return [

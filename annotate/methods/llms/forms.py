@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from annotate.base.errors import Refusal
 from annotate.codebook.models import Question
 from annotate.files.text import decode
+from annotate.gold.queries import get_release
 from annotate.methods.kind import Settings, SettingsForm
 from annotate.methods.llms import prompts
 from annotate.methods.llms.endpoints import every_endpoint
@@ -81,6 +82,12 @@ class LlmSettings(SettingsForm):
         label="Seconds to wait for a reply", initial=120.0, min_value=0.1, max_value=3600
     )
     example_seed = forms.IntegerField(label="Seed for drawing examples", initial=1, min_value=0)
+    example_release = forms.IntegerField(
+        label="Gold release to draw examples from",
+        required=False,
+        min_value=1,
+        help_text="Empty means the newest. With other examples, every text is paid for anew.",
+    )
     structured = forms.BooleanField(label="Ask for structured output", initial=True, required=False)
     probabilities = forms.BooleanField(
         label="Ask for log-probabilities", initial=True, required=False
@@ -88,7 +95,7 @@ class LlmSettings(SettingsForm):
 
     advanced = (
         *("repeat", "temperature", "reply_tokens", "max_words", "concurrency", "timeout"),
-        *("example_seed", "structured", "probabilities"),
+        *("example_seed", "example_release", "structured", "probabilities"),
     )
 
     def __init__(self, data: Any, question: Question, initial: Settings | None = None) -> None:
@@ -105,6 +112,16 @@ class LlmSettings(SettingsForm):
     def clean_instructions(self) -> str:
         # A browser sends other line ends, and would otherwise miss every stored reply.
         return "\n".join((self.cleaned_data["instructions"] or self.from_codebook).splitlines())
+
+    def clean_example_release(self) -> int | None:
+        """Fixed now, so that a run that is resumed after a new release has the same prompt."""
+        if not self.cleaned_data.get("examples"):
+            return None
+        number, question = self.cleaned_data["example_release"], self.question
+        try:
+            return get_release(question.project, number, question).number
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
 
     @classmethod
     def add_arguments(cls, parser: CommandParser) -> None:

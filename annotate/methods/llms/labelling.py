@@ -41,9 +41,7 @@ class Labeller:
     def __init__(self, task: Task, settings: Settings) -> None:
         self.task, self.settings = task, settings
         self.endpoint = get_endpoint(settings["endpoint"])
-        self.prompt = Prompt.build(
-            task, settings["instructions"], settings["examples"], settings["example_seed"]
-        )
+        self.prompt = Prompt.build(task, settings)
         self.requests = Requests(self.endpoint, self.prompt, settings)
         self.replies, self.parser = Replies(task.project, self.requests), Parser(task.spec)
         self._usage = _Usage(self.requests)

@@ -29,6 +29,10 @@ _NEGATED = re.compile(
     rf"(?:\b(?:not|no|never|neither|nor|cannot|hardly)\b|n't\b)[^.!?\n,;]{{0,80}}{_NAME}"
     rf"|{_NAME}\W*(?:\?|(?:is|was|would be|does)(?: not|n't)\b|(?:is|would be) (?:wrong|incorrect))"
 )
+_SECOND_THOUGHTS = re.compile(
+    r"\b(?:hm+|wait|actually|on (?:reflection|second thoughts?)|(?:maybe|perhaps) not|correction"
+    r"|the opposite)\b[^\ue000]*$"
+)
 _GAP = r"""[ "'*`_()\[\]:=]"""
 _REASON = r" because\b| since\b|(?:[,:;]| [-–—]) (?:the|this|it|as|because|since)\b"
 
@@ -98,7 +102,7 @@ class Parser:
             return None
         masked = self._mention.sub(_NAME, answer)
         is_declared = self._declaration.search(masked) and not _NEGATED.search(masked)
-        return named.pop() if is_declared else None
+        return named.pop() if is_declared and not _SECOND_THOUGHTS.search(masked) else None
 
 
 def _normal(text: str) -> str:

@@ -13,6 +13,7 @@ from annotate.codebook import queries as codebook
 from annotate.codebook.models import Question
 from annotate.codebook.spec import QuestionSpec
 from annotate.corpus.models import Split
+from annotate.methods.kind import Settings
 from annotate.methods.task import Example, Task
 
 Message = dict[str, str]
@@ -59,13 +60,14 @@ class Prompt:
     names: dict[str, str]
 
     @classmethod
-    def build(cls, task: Task, instructions: str, examples_each: int, seed: int) -> Self:
+    def build(cls, task: Task, settings: Settings) -> Self:
         """It tells the task which texts the model is shown with their answers."""
+        instructions = settings["instructions"]
         shown = plain(instructions)
         for category in task.spec.categories:
             given = [*category.examples, *category.counter_examples]
             task.note_seen(text for text in given if plain(text) in shown)
-        examples = _draw_examples(task, examples_each, seed) if examples_each else []
+        examples = _draw_examples(task, settings) if settings["examples"] else []
         return cls(instructions, examples, answer_names(task.spec))
 
     def messages(self, text: str) -> list[Message]:
@@ -86,13 +88,14 @@ def _as_data(text: str) -> Message:
     return {"role": "user", "content": f"<text>\n{enclosed}\n</text>"}
 
 
-def _draw_examples(task: Task, each: int, seed: int) -> list[Example]:
-    train, dice = task.gold(Split.TRAIN), random.Random(seed)
+def _draw_examples(task: Task, settings: Settings) -> list[Example]:
+    train = task.gold(Split.TRAIN, release=settings["example_release"])
+    dice = random.Random(settings["example_seed"])
     if not train:
         raise Refusal("The train split has no gold to take examples from. Ask for 0 examples.")
     drawn: list[Example] = []
     for code in task.spec.by_code:
         found = [example for example in train if example.code == code]
-        drawn += dice.sample(found, min(each, len(found)))
+        drawn += dice.sample(found, min(settings["examples"], len(found)))
     dice.shuffle(drawn)  # models lean towards the answers that they saw last
     return drawn

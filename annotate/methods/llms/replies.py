@@ -22,7 +22,6 @@ from annotate.projects.models import Project
 
 Answered = tuple[str, Completion | Failure]  # with the text that was asked about
 
-SECONDS_TO_FINISH = 10  # for requests in flight when a run stops, since they are paid for
 _SECONDS_BETWEEN_WRITES = 0.1
 _REPLIES_PER_WRITE = 100
 
@@ -32,6 +31,8 @@ class Replies:
         self.project, self.requests, self.settings = project, requests, requests.settings
         self.account = f"{project.pk}-{requests.fingerprint[:32]}"
         self.tokens_stored = 0  # of the replies that count towards the cap
+        # For the requests in flight when a run stops, since they are paid for.
+        self.seconds_to_finish: float = self.settings["timeout"]
 
     def stored(self, texts: Iterable[str]) -> Iterator[tuple[str, Completion]]:
         for chunk in sql.chunks(texts):
@@ -66,7 +67,7 @@ class Replies:
         finally:
             asker.stop.set()
             try:
-                pool.join(SECONDS_TO_FINISH)
+                pool.join(self.seconds_to_finish)
             finally:  # also on a second Ctrl+C
                 last = self._store(pool.take(), asker.budget)
         yield from last

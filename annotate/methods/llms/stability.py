@@ -54,8 +54,8 @@ class Stability:
 
 def llm_runs(question: Question) -> dict[str, Run]:
     """A method's newest run goes by its name, and an earlier one by NAME@1, NAME@2 ..."""
-    found = Run.objects.filter(method__question=question, kind=KIND).select_related("method")
-    runs = list(found.order_by("pk"))
+    found = Run.objects.filter(method__question=question, kind=KIND, is_removed=False)
+    runs = list(found.select_related("method").order_by("pk"))
     totals, numbers, labelled = Counter(run.method_id for run in runs), Counter[int](), {}
     for run in runs:
         numbers[run.method_id] += 1

@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from annotate.codebook.models import Question
+from annotate.methods.exposure import note_errors_listed
 from annotate.methods.models import Method
-from annotate.methods.runs import note_errors_listed
 from annotate.projects import audit
 from annotate.projects.models import User
 

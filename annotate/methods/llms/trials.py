@@ -14,6 +14,7 @@ from annotate.base.wording import counted, plain
 from annotate.codebook.models import Category, Question
 from annotate.coding.blind import before_showing_labels
 from annotate.corpus.models import Split, Unit
+from annotate.gold.queries import rounds_revealed_by
 from annotate.methods.llms.endpoints import Endpoint
 from annotate.methods.llms.labelling import Forecast, Labeller
 from annotate.methods.llms.outcomes import Outcome, Status
@@ -27,6 +28,7 @@ from annotate.projects.models import Member
 KIND = "llm"
 TRIAL_UNITS = 10
 SECONDS_FOR_A_TRIAL = 60  # where someone waits for a page or a call
+_SECONDS_TO_FINISH = 10
 _CANDIDATES = 200
 
 
@@ -149,7 +151,7 @@ def _outside_test(task: Task) -> QuerySet[Unit]:
 
 def _before_showing_gold(task: Task, viewer: Member | None) -> None:
     if viewer is not None:
-        before_showing_labels(viewer, list(task.release.rounds.all()))
+        before_showing_labels(viewer, rounds_revealed_by(task.release))
 
 
 def _gold_to_show(task: Task) -> dict[int, Category]:
@@ -181,6 +183,8 @@ def _label(labeller: Labeller, units: list[Unit], *, has_deadline: bool) -> dict
         if has_deadline and time.monotonic() > deadline:
             raise TimeoutError
 
+    if has_deadline:
+        labeller.replies.seconds_to_finish = _SECONDS_TO_FINISH
     outcomes: dict[str, Outcome] = {}
     with suppress(TimeoutError):
         outcomes.update(labeller.label(texts, check_time))

@@ -89,6 +89,7 @@ def _start(page: RunPage) -> Job:
         question=page.question,
         settings=page.settings.cleaned_data,
         by=page.member,
+        edited=page.edited,
         retry_page=f"{page.request.path}?{again}",
         **chosen,
     )

@@ -75,6 +75,7 @@ class Migration(migrations.Migration):
                 ("details", models.JSONField(default=dict)),
                 ("n_predictions", models.IntegerField()),
                 ("n_answered", models.IntegerField()),
+                ("is_removed", models.BooleanField(default=False)),
                 (
                     "method",
                     models.ForeignKey(

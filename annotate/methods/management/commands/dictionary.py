@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.base.errors import Refusal
+from annotate.base.pairs import split_pair
 from annotate.base.wording import counted, listed, quoted
 from annotate.codebook.queries import get_question
 from annotate.codebook.spec import ONE_CATEGORY
@@ -74,7 +75,7 @@ class Command(ProjectCommand):
 
 
 def _edit(written: str) -> tuple[str, str]:
-    category, _, entry = written.partition("=")
-    if not entry.strip():
+    category, entry = split_pair(written, "neg=crisis")
+    if not entry:
         raise Refusal(f"{quoted(written)} needs a category and an entry, as in neg=crisis.")
     return category, entry

@@ -7,6 +7,7 @@ from annotate.codebook.queries import get_question
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.files.typesetting import as_text
 from annotate.methods import queries, records
+from annotate.methods.removing import remove_method
 from annotate.projects.commands import ProjectCommand
 from annotate.projects.models import Project
 
@@ -18,9 +19,10 @@ class Command(ProjectCommand):
 
     def add_own_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("method", metavar="METHOD", nargs="?")
+        parser.add_argument("--remove", action="store_true", help="from comparisons and exports")
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
-        if not options["method"]:
+        if not options["method"] and not options["remove"]:
             runs = list(map(queries.run_json, queries.current_runs(project)))
             if options["json"]:
                 self.print_json(runs)
@@ -29,6 +31,10 @@ class Command(ProjectCommand):
                 self.print_rows([{key: run[key] for key in shown} for run in runs])
             return
         question = get_question(project, options["question"], ONE_CATEGORY)
+        if options["remove"]:
+            name = options["method"] or ""
+            self.print_outcome(remove_method(question=question, name=name, by=None), options)
+            return
         run = queries.get_run(question, options["method"])
         if options["json"]:
             self.print_json(queries.run_json(run))

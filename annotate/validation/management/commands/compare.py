@@ -40,11 +40,13 @@ class Command(ProjectCommand):
                     result.figures.n,
                     result.figures.accuracy_answered.n,
                     *(with_interval(getattr(result.figures, name)) for name in figures),
-                    "has seen this gold" if result.has_seen_reference else "",
+                    _caveats(result),
                 )
                 for result in comparison.results
             ],
         )
+        if reference.warning:
+            self.stdout.write(reference.warning)
         if reference.weights is not None:
             self.stdout.write("Figures are weighted by inclusion probability; counts are not.")
         if any(result.n_failed for result in comparison.results):
@@ -71,3 +73,11 @@ class Command(ProjectCommand):
             self.stdout.write(
                 f"Accuracy with tied units: {with_interval(figures.accuracy_with_ties)}"
             )
+
+
+def _caveats(result: MethodResult) -> str:
+    found = {
+        "has seen this gold": result.has_seen_reference,
+        "not run on every unit": not result.is_complete,
+    }
+    return "; ".join(caveat for caveat, applies in found.items() if applies)
