@@ -1,46 +1,28 @@
 """The report's tables as charts."""
 
-import io
-import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.utils.text import Truncator
 
 from annotate.agreement.findings import RELIABLE, TENTATIVE
 from annotate.base.errors import NotFound
+from annotate.files.drawing import GUIDE, INK, render
 from annotate.files.typesetting import Cell, FigureTable
 from scoring.arrays import Floats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-CONTENT_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
 HEAT_MAPS, INTERVALS = ("cohen_kappa", "alpha"), ("time", "rounds", "groups")
-_INK = "#14655f"
-_STYLE: Any = {
-    "font.size": 9,
-    "text.parse_math": False,  # a name with two dollar signs is no formula
-    "svg.fonttype": "none",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
-_drawing = threading.Lock()  # matplotlib's settings are shared between threads
 
 
 def draw(table: FigureTable, extension: str) -> bytes:
     if table.key not in (*HEAT_MAPS, *INTERVALS) or not table.rows:
         raise NotFound("There is no such chart.")
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    content = io.BytesIO()
-    with _drawing, matplotlib.rc_context(_STYLE):
-        figure = Figure(layout="constrained")
-        (_heat_map if table.key in HEAT_MAPS else _intervals)(figure, table)
-        figure.savefig(content, format=extension, dpi=200)
-    return content.getvalue()
+    shape = _heat_map if table.key in HEAT_MAPS else _intervals
+    return render(lambda figure: shape(figure, table), extension)
 
 
 def _names(table: FigureTable) -> list[str]:
@@ -57,9 +39,9 @@ def _intervals(figure: "Figure", table: FigureTable) -> None:
     figure.set_size_inches(5.2, 1.1 + 0.26 * len(names))
     axes, places = figure.subplots(), np.arange(len(names))
     for threshold in (TENTATIVE, RELIABLE):
-        axes.axvline(threshold, color="#888", linestyle=":", linewidth=1)
-    axes.hlines(places, _numbers(alphas, "low"), _numbers(alphas, "high"), color=_INK)
-    axes.plot(_numbers(alphas), places, "o", color=_INK, markersize=5)
+        axes.axvline(threshold, color=GUIDE, linestyle=":", linewidth=1)
+    axes.hlines(places, _numbers(alphas, "low"), _numbers(alphas, "high"), color=INK)
+    axes.plot(_numbers(alphas), places, "o", color=INK, markersize=5)
     axes.set_yticks(places, names)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlim(min(0, axes.get_xlim()[0]), 1.02)

@@ -17,6 +17,7 @@ from annotate.agreement.sources import Source
 from annotate.base.errors import NotFound
 from annotate.base.pages import page_of
 from annotate.files import writing
+from annotate.files.drawing import CONTENT_TYPES
 from annotate.files.typesetting import FigureTable
 
 UNITS_PER_MATRIX = 25
@@ -50,16 +51,16 @@ def respond(
 
 def _download(request: HttpRequest, report: Report, key: str) -> HttpResponseBase:
     extension = request.GET.get("format", "csv")
-    if extension in charts.CONTENT_TYPES and key in charts.HEAT_MAPS:
+    if extension in CONTENT_TYPES and key in charts.HEAT_MAPS:
         table = tables.pair_matrix(report, key, tables.MAX_SIDE_ON_PAGE)
     else:
         table = _cross_table(request, report) if key == "cross" else tables.table_of(report, key)
-    if extension not in charts.CONTENT_TYPES:
+    if extension not in CONTENT_TYPES:
         return writing.download(table.sheet(), f"agreement-{key}", extension)
     disposition = content_disposition_header(True, f"agreement-{key}.{extension}")
     return HttpResponse(
         charts.draw(table, extension),
-        charts.CONTENT_TYPES[extension],
+        CONTENT_TYPES[extension],
         headers={"Content-Disposition": disposition},
     )
 

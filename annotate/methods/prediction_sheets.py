@@ -149,10 +149,25 @@ class PredictionSheet:
     def _require_whole_numbering(self, method: str, question: str, given: set[str]) -> None:
         answers = [label for label in given if self.read(question, label)]
         numbers = self._foreign_numbering(question, answers)
+        self._refuse_a_mapping_for_another(method, question, given)
         if unmapped := [label for label in numbers if meaning(label) not in self.mapping]:
             raise Refusal(
                 f"{quoted(method)} gives {listed(numbers)}, which is not the codebook's numbering. "
                 f"Say what {listed(unmapped)} mean too."
+            )
+
+    def _refuse_a_mapping_for_another(self, method: str, question: str, given: set[str]) -> None:
+        """One mapping serves the whole file, and would spoil a method that uses the codes."""
+        find = self.domain(question).matcher.find
+        remapped = [
+            label
+            for label in sorted(given & self.mappable.keys())
+            if (category := find(label)) and category.code != self.read(question, label)
+        ]
+        if remapped and not self._foreign_numbering(question, given):
+            raise Refusal(
+                f"The mapping would also change {listed(remapped)} for {quoted(method)}, which "
+                "seems to use the codebook's codes. Import these methods one at a time."
             )
 
     def _cut(self, question: str, scores: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ _MOST_SHOWN = 20
 
 def source(run: Run) -> str:
     kind = every_kind().get(run.kind)
-    return kind.title if kind else f"Imported from {run.settings['file']}"
+    return kind.title if kind else f"Imported: {run.settings['file']}"
 
 
 def facts(run: Run) -> list[tuple[str, str]]:

@@ -9,9 +9,11 @@ from annotate.base.pages import refusal_in
 from annotate.codebook import queries as codebook
 from annotate.codebook.models import Question
 from annotate.codebook.spec import ONE_CATEGORY
+from annotate.files.drawing import CONTENT_TYPES
 from annotate.methods import queries, records, running
 from annotate.methods.forms import RunForm
 from annotate.methods.kinds import every_kind, get_kind
+from annotate.methods.learning.chart import learning_curve_svg
 from annotate.methods.removing import remove_method
 from annotate.methods.task import CORPUS, GOLD
 from annotate.projects.access import Right
@@ -36,6 +38,8 @@ def run_page(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, remove_method(question=question, name=name, by=member.user))
         return redirect("methods", member.project.slug)
     run = queries.get_run(question, name)
+    if "curve" in request.GET:
+        return HttpResponse(learning_curve_svg(run), CONTENT_TYPES["svg"])
     context = {
         "run": run,
         "source": records.source(run),

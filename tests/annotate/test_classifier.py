@@ -297,3 +297,18 @@ def test_zero_shot_needs_an_entailment_model_and_a_statement_a_category(study, d
         ("pos", "Good"),
         ("neu", "So-so"),
     ]
+
+
+def test_the_learning_curve_is_drawn_on_the_runs_page(study):
+    add(
+        study,
+        [f"{word} item{i}" for i in range(40) for word in ("bad", "good")],
+        ["neg", "pos"] * 40,
+    )
+    run(study)
+
+    chart = study.get("run", method="m", curve="svg")
+
+    assert "curve=svg" in study.get("run", method="m").text
+    assert chart["Content-Type"] == "image/svg+xml"
+    assert "Units learnt from" in chart.text

@@ -81,7 +81,11 @@ def test_a_foreign_numbering_is_mapped_whole_though_some_numbers_are_codes(db):
     with pytest.raises(Refusal, match="Say what 0, 1 mean too"):
         study.load("predictions", content, mapping=["2=1"])
 
-    study.load("predictions", content, mapping=["0=-1", "1=0", "2=1"])
+    mapping = ["0=-1", "1=0", "2=1"]
+    with pytest.raises(Refusal, match="also change 0, 1 for “own”"):
+        study.load("predictions", "unit,m,own\nu0,0,-1\nu1,1,0\nu2,2,1\n", mapping=mapping)
+
+    study.load("predictions", content, mapping=mapping)
 
     assert [label for _, _, label, _ in answers(study)] == ["-1", "0", "1"]
 
