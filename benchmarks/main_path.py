@@ -145,11 +145,14 @@ def time_full_plan(app, tokens):
 
 def time_pages(app):
     with sync_playwright() as playwright:
-        page = people.launch(playwright).new_context().new_page()
-        people.accept(page, app.run("invite", "p", "lena", "--role", "lead"))
+        browser = people.launch(playwright)
+        page = browser.new_context().new_page()
+        people.accept(page, app.run("invite", "p", "ann", "--role", "coder"))
         screen = f"{app.url}/projects/p/rounds/main/code/"
         yield "key press to next text", workload.key_press_seconds(page, screen, "#unit-text")
-        page = page.context.new_page()  # without the script that watches every frame
+        page.close()
+        page = browser.new_context().new_page()
+        people.accept(page, app.run("invite", "p", "lena", "--role", "lead"))
         for name, path in PAGES.items():
 
             def load(path=path):
