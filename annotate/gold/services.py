@@ -59,7 +59,10 @@ def freeze(
         raise Refusal(
             f"The rule {rule} does not fit {listed(f'{q.code} ({q.type})' for q in asked)}."
         )
-    decided = [d for d in (_decide(q, rounds, rule, min_votes) for q in asked) if d.outcome.answers]
+    done: dict[str, _Decided] = {}
+    for each in asked:
+        done[each.code] = _decide(each, rounds, rule, min_votes, done)
+    decided = [d for d in done.values() if d.outcome.answers]
     if not decided:
         raise Refusal("There are no labels yet to make gold from.")
     with staging(project.pk):
@@ -89,10 +92,11 @@ def import_gold(
         (row.question_id, row.unit_id, Decision.IMPORTED.value, "[]", None, None, *row.stored)
         for row in answers.rows
     )
+    content = digest(rows)
     with staging(project.pk):
-        if same := project.releases.filter(digest=digest(rows)).first():
+        if same := project.releases.filter(digest=content).first():
             return f"These labels are already gold release {same.number}. Nothing was changed."
-        release = _start(project, rule=Rule.IMPORTED, file_name=table.name, digest=digest(rows))
+        release = _start(project, rule=Rule.IMPORTED, file_name=table.name, digest=content)
         asked = project.questions.filter(pk__in={row[0] for row in rows})
         release.report = {question.code: {"rule": Rule.IMPORTED} for question in asked}
         _finish(release, rows, len(rows), [], by, progress)
@@ -100,10 +104,17 @@ def import_gold(
     return f"Imported {added} as gold release {release.number}.{answers.skipped}"
 
 
-def _decide(question: Question, rounds: Sequence[Round], rule: str, min_votes: int) -> _Decided:
+def _decide(
+    question: Question,
+    rounds: Sequence[Round],
+    rule: str,
+    min_votes: int,
+    done: dict[str, _Decided],
+) -> _Decided:
+    """`done` has the questions that are decided already, by code."""
     labels = ratings.for_gold(question, rounds)
     outcome, verdicts = rules.decide(labels, rule, min_votes), adjudication.in_force(labels.domain)
-    hidden, in_doubt = _by_earlier_gold(question, rounds, rule, min_votes)
+    hidden, in_doubt = _by_earlier_gold(question, rounds, rule, min_votes, done)
     overrides: dict[int, tuple[Any, str]] = dict.fromkeys(in_doubt, (None, Decision.WAITING))
     overrides |= {
         unit: (answer, Decision.AMBIGUOUS if answer is None else Decision.ADJUDICATED)
@@ -118,7 +129,11 @@ def _decide(question: Question, rounds: Sequence[Round], rule: str, min_votes: i
 
 
 def _by_earlier_gold(
-    question: Question, rounds: Sequence[Round], rule: str, min_votes: int
+    question: Question,
+    rounds: Sequence[Round],
+    rule: str,
+    min_votes: int,
+    done: dict[str, _Decided],
 ) -> tuple[list[int], list[int]]:
     """The units whose gold for an earlier question hides this one, and those where it may."""
     spec = codebook.require_version(question.project).codebook.by_code.get(question.code)
@@ -126,7 +141,9 @@ def _by_earlier_gold(
     if spec is None or not spec.show_if:
         return hidden, in_doubt
     [code] = spec.show_if
-    earlier = _decide(codebook.get_question(question.project, code), rounds, rule, min_votes)
+    earlier = done.get(code) or _decide(
+        codebook.get_question(question.project, code), rounds, rule, min_votes, done
+    )
     labels, outcome = earlier.labels, earlier.outcome
 
     def hides(answer: Any) -> bool:

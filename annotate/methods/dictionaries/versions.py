@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -44,7 +45,7 @@ class Version:
     def changes(self) -> dict[str, list[str]]:
         """Since the previous version: entries added, removed and reweighted, and other settings."""
         earlier = self.previous or self
-        old, new = _weights(earlier.words), _weights(self.words)
+        old, new = earlier._weights, self._weights
         settings, before = self.run.settings, earlier.run.settings
         changed = [key for key in settings if key != "words" and settings[key] != before.get(key)]
         return {
@@ -62,9 +63,10 @@ class Version:
             "n_entries": self.n_entries,
         }
 
-
-def _weights(words: Words) -> dict[tuple[str, str], float]:
-    return {(name, e): w for name in words for e, w in weights_of(words[name]).items()}
+    @cached_property
+    def _weights(self) -> dict[tuple[str, str], float]:
+        words = self.words
+        return {(name, e): w for name in words for e, w in weights_of(words[name]).items()}
 
 
 def versions_of(question: Question, name: str) -> list[Version]:
