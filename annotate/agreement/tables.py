@@ -74,12 +74,7 @@ def _confused(report: Report) -> FigureTable:
     return FigureTable(
         "confused",
         "Most often confused",
-        [
-            "Categories",
-            "Units",
-            "Share of disagreement",
-            "α if merged",
-        ],
+        ["Categories", "Units", "Share of disagreement", "α if merged"],
         [
             (" and ".join(map(report.name_of, p.categories)), p.n_units, p.share, p.alpha_if_merged)
             for p in report.confused

@@ -1,6 +1,7 @@
 """Errors whose message is written for the user. Pages, API and commands each show them once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 MAX_PROBLEMS_SHOWN = 8
 
@@ -21,6 +22,14 @@ class NotFound(Refusal):
 
 class Conflict(Refusal):
     status = 409
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}") from refusal
 
 
 def refuse_if_any(problems: Sequence[str], heading: str) -> None:

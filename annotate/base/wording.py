@@ -31,9 +31,9 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
 
 
-def free_name(wanted: str, is_taken: Callable[[str], bool]) -> str:
+def free_name(wanted: str, is_taken: Callable[[str], bool], joiner: str = "_") -> str:
     """`wanted`, or else the first of `wanted_2`, `wanted_3` ... that is free."""
-    candidates = (f"{wanted}_{number}" if number > 1 else wanted for number in count(1))
+    candidates = (f"{wanted}{joiner}{number}" if number > 1 else wanted for number in count(1))
     return next(name for name in candidates if not is_taken(name))
 
 

@@ -10,7 +10,7 @@ from typing import IO, Any
 import yaml
 from django.db.models import TextChoices
 
-from annotate.base.errors import NotFound, Refusal
+from annotate.base.errors import NotFound, located
 from annotate.base.wording import listed, quoted
 from annotate.files.text import decode, read_yaml
 
@@ -101,10 +101,8 @@ class Codebook:
         name = Path(file.name).name
         text, _ = decode(file.read(), name)
         data = read_yaml(text, name)
-        try:
+        with located(name):
             return cls.from_data(data)
-        except Refusal as refusal:
-            raise Refusal(f"{name}: {refusal}") from refusal
 
     @cached_property
     def by_code(self) -> dict[str, QuestionSpec]:

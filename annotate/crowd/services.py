@@ -7,6 +7,7 @@ from annotate.base.wording import free_name, plain, quoted
 from annotate.codebook.values import storable
 from annotate.coding.models import Assignment, Round, Seat
 from annotate.crowd.models import CrowdLink, Worker
+from annotate.crowd.queries import find_link
 from annotate.projects import accounts, audit
 from annotate.projects.models import Member, Project, User
 
@@ -37,7 +38,7 @@ def open_link(
         )
     if len(completion_code := storable(completion_code)) > 100:
         raise Refusal("A completion code has up to 100 characters.")
-    link = CrowdLink.objects.filter(round=round).first() or CrowdLink(round=round)
+    link = find_link(round) or CrowdLink(round=round)
     link.secret = link.secret or secrets.token_urlsafe(18)
     link.max_workers, link.units_each, link.consent = max_workers, units_each, consent
     link.save()

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.core.management.base import CommandParser
 
+from annotate.base.pages import refusal_in
 from annotate.codebook.models import Question
 from annotate.files.typesetting import FigureTable
 from annotate.methods.models import Run
@@ -28,6 +29,15 @@ class SettingsForm(forms.Form):
     def __init__(self, data: Any, question: Question, initial: Settings | None = None) -> None:
         super().__init__(data, initial=initial)
         self.question = question
+
+    def clean(self) -> Settings:
+        if not self.errors:
+            with refusal_in(self):
+                self.check(self.cleaned_data)
+        return self.cleaned_data
+
+    def check(self, chosen: Settings) -> None:
+        """Once each field is valid: refuses the settings, or completes them in place."""
 
     @classmethod
     def add_arguments(cls, parser: CommandParser) -> None:

@@ -1,10 +1,9 @@
-from itertools import chain, count
 from typing import Any
 
 from django.db.models import Max
 
 from annotate.base.errors import NotFound
-from annotate.base.wording import listed, quoted
+from annotate.base.wording import free_name, listed, quoted
 from annotate.codebook.models import Question
 from annotate.jobs.models import Job
 from annotate.methods.models import Run
@@ -54,8 +53,7 @@ def unfinished_runs(project: Project) -> list[Job]:
 
 def unused_name(question: Question, wanted: str) -> str:
     taken = set(question.methods.exclude(runs=None).values_list("name", flat=True))
-    names = chain([wanted], (f"{wanted}-{number}" for number in count(2)))
-    return next(name for name in names if name not in taken)
+    return free_name(wanted, taken.__contains__, joiner="-")
 
 
 def run_json(run: Run) -> dict[str, Any]:

@@ -85,17 +85,21 @@ class RunPage:
     def start(self) -> HttpResponse | None:
         if self.run_form.is_valid() and self.settings.is_valid():
             with refusal_in(self.run_form):
-                job = running.start_run(
-                    kind=self.name,
-                    question=self.question,
-                    settings=self.settings.cleaned_data,
-                    by=self.member,
-                    edited=self.edited,
-                    retry_page=self.request.get_full_path(),
-                    **self.run_form.cleaned_data,
-                )
-                return redirect("job", self.member.project.slug, job.pk)
+                return self.to_new_job(retry_page=self.request.get_full_path())
         return None
+
+    def to_new_job(self, *, retry_page: str) -> HttpResponse:
+        """Both forms must be valid."""
+        job = running.start_run(
+            kind=self.name,
+            question=self.question,
+            settings=self.settings.cleaned_data,
+            by=self.member,
+            edited=self.edited,
+            retry_page=retry_page,
+            **self.run_form.cleaned_data,
+        )
+        return redirect("job", self.member.project.slug, job.pk)
 
 
 def asked_question(request: HttpRequest, member: Member) -> Question:

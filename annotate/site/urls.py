@@ -163,7 +163,6 @@ urlpatterns = [
     path("crowd/<slug:secret>/", crowd.enter, name="crowd-entry"),
     path("account/", accounts.account, name="account"),
     path("account/tokens/", accounts.tokens, name="tokens"),
-    *dictionaries.on_the_server,
     *llms.on_the_server,
     path("server/", site.server, name="server"),
     path("server/backup/", site.download_backup, name="backup"),

@@ -7,12 +7,12 @@ from django.utils.text import slugify
 
 from annotate.base.pages import page_of
 from annotate.codebook import queries as codebook
-from annotate.codebook.models import Question
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.corpus.filters import UnitFilter, filter_fields
 from annotate.files import writing
 from annotate.gold import queries as gold
 from annotate.methods import queries as methods
+from annotate.methods.views import asked_question
 from annotate.projects.access import Right
 from annotate.projects.guards import project_page
 from annotate.projects.models import Member
@@ -26,7 +26,7 @@ def results(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     context: dict[str, Any] = {"questions": codebook.questions(project, ONE_CATEGORY)}
     if context["questions"]:
-        question, choice = _question(request, member), Choice.of(request.GET)
+        question, choice = asked_question(request, member), Choice.of(request.GET)
         releases = list(gold.releases(project, question))
         runs = methods.current_runs(project, question)
         context |= {"question": question, "releases": releases, "runs": runs}
@@ -39,7 +39,7 @@ def results(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Right.ANALYSE)
 def method(request: HttpRequest, member: Member) -> HttpResponse:
     names = [request.GET.get("method", "")]
-    comparison = compare(_question(request, member), Choice.of(request.GET), only=names)
+    comparison = compare(asked_question(request, member), Choice.of(request.GET), only=names)
     context = {
         "reference": comparison.reference,
         "categories": comparison.scale.categories,
@@ -52,7 +52,7 @@ def method(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(get=Right.ANALYSE)
 def errors(request: HttpRequest, member: Member) -> HttpResponseBase:
-    listing = list_for_query(_question(request, member), request.GET, member)
+    listing = list_for_query(asked_question(request, member), request.GET, member)
     if extension := request.GET.get("format"):
         stem = f"{member.project.slug}-errors-{slugify(listing.run.method.name)}"
         return writing.download(listing.sheet(), stem, extension)
@@ -65,12 +65,6 @@ def errors(request: HttpRequest, member: Member) -> HttpResponseBase:
         "formats": writing.FORMAT_NAMES,
     }
     return render(request, "validation/errors.html", context)
-
-
-def _question(request: HttpRequest, member: Member) -> Question:
-    return codebook.get_question(
-        member.project, request.GET.get("question"), ONE_CATEGORY, or_first=True
-    )
 
 
 def _confusion_rows(comparison: Comparison) -> list[dict[str, Any]]:

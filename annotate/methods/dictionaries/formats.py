@@ -1,11 +1,9 @@
 """The dictionary files of LIWC, WordStat, Yoshikoder and Lexicoder."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from annotate.base.errors import Refusal
+from annotate.base.errors import Refusal, located
 from annotate.base.wording import counted, listed, quoted
 from annotate.files.text import MAX_NESTING
 from annotate.methods.dictionaries.pasting import COMMENT, NUMBER
@@ -14,14 +12,6 @@ from annotate.methods.dictionaries.words import NESTING, Collector, read_weight,
 # LIWC 2007 has codes that depend on a neighbour: "like (02 134)125/464", "kind <of>131/125".
 _LIWC_CONDITION = re.compile(r"(?:\([\d\s]+\)|<[^>]+>)\s*\d+(?:/(\d+))?")
 _LIWC_NEIGHBOUR = re.compile(r"\(\w[^()]*\) | \(\w[^()]*\)")  # LIWC 2015: "(to) like"
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}") from refusal
 
 
 def _lines(text: str) -> list[tuple[str, str]]:

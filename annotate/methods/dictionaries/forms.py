@@ -7,9 +7,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from annotate.base.errors import located
 from annotate.base.wording import plain, quoted
 from annotate.codebook.models import Question
-from annotate.methods.dictionaries.formats import located
 from annotate.methods.dictionaries.labelling import AUTOMATIC
 from annotate.methods.dictionaries.mapping import UNUSED, Categories
 from annotate.methods.dictionaries.pasting import add_pasted, as_pasted

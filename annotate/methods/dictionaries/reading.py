@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 
-from annotate.base.errors import Refusal
+from annotate.base.errors import Refusal, located
 from annotate.files.reading import read_table
 from annotate.files.tables import folded
 from annotate.files.text import decode, read_yaml
@@ -46,14 +46,14 @@ def read_dictionary(path: Path) -> DictionaryFile:
     text, encoding = _text_of(path) if is_text else ("", "")
     if suffix in _NESTED:
         data = _read_json(text, name) if suffix == ".json" else read_yaml(text, name)
-        with formats.located(name):
+        with located(name):
             add_nested(into, data)
     elif not is_text or (suffix in (".txt", *_SHEETS) and _is_table(text, suffix)):
         table, text = read_table(path), ""  # which notes the encoding itself
-        with formats.located(name):
+        with located(name):
             read_sheet(into, table)
     else:
-        with formats.located(name):
+        with located(name):
             (_PROGRAMS.get(suffix) or _text_reader(text))(into, text)
     if not text.isascii() and not encoding.startswith("utf"):
         into.notes.append(f"It was read as {encoding}. If letters look wrong, save it as UTF-8.")

@@ -9,7 +9,6 @@ from django.core.management.base import CommandParser
 
 import scoring
 from annotate.base.errors import Refusal
-from annotate.base.pages import refusal_in
 from annotate.base.pairs import split_pair
 from annotate.base.wording import listed, quoted
 from annotate.codebook.models import Question
@@ -68,24 +67,19 @@ class DictionarySettings(RuleSettings):
     field_order = ["words", "counts_as"]
     advanced = ["counts_as", *RuleSettings.base_fields]
 
-    def clean(self) -> Settings:
-        settings = self.cleaned_data
-        if self.errors:
-            return settings
-        with refusal_in(self):
-            categories, chosen = Categories(self.question), settings["counts_as"] or {}
-            if not isinstance(chosen, dict) or not all(isinstance(c, str) for c in chosen.values()):
-                raise Refusal('Give counts_as a category for each list, as in {"hope": "pos"}.')
-            settings["words"] = checked_words(settings["words"])
-            settings["counts_as"] = categories.counts_as(settings["words"], chosen)
-            if self.data.get("otherwise") is None:
-                settings["otherwise"] = AUTOMATIC
-            if settings["negation"] and not split_entries(settings["negators"]):
-                raise Refusal("Give some negators, such as not and never.")
-            labeller = Labeller(categories, settings)
-            if settings["otherwise"] != AUTOMATIC:
-                settings["otherwise"] = labeller.otherwise
-        return settings
+    def check(self, chosen: Settings) -> None:
+        categories, given = Categories(self.question), chosen["counts_as"] or {}
+        if not isinstance(given, dict) or not all(isinstance(c, str) for c in given.values()):
+            raise Refusal('Give counts_as a category for each list, as in {"hope": "pos"}.')
+        chosen["words"] = checked_words(chosen["words"])
+        chosen["counts_as"] = categories.counts_as(chosen["words"], given)
+        if self.data.get("otherwise") is None:
+            chosen["otherwise"] = AUTOMATIC
+        if chosen["negation"] and not split_entries(chosen["negators"]):
+            raise Refusal("Give some negators, such as not and never.")
+        labeller = Labeller(categories, chosen)
+        if chosen["otherwise"] != AUTOMATIC:
+            chosen["otherwise"] = labeller.otherwise
 
     @classmethod
     def add_arguments(cls, parser: CommandParser) -> None:

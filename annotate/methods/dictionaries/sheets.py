@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from annotate.base.errors import Refusal
+from annotate.base.errors import Refusal, located
 from annotate.base.wording import listed, plain, quoted
 from annotate.codebook.matching import as_number, spelling
 from annotate.files.tables import Table, folded
-from annotate.methods.dictionaries.formats import located
 from annotate.methods.dictionaries.pasting import COMMENT
 from annotate.methods.dictionaries.sides import side_of
 from annotate.methods.dictionaries.words import Collector, read_weight, tidy

@@ -1,4 +1,4 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from annotate.methods.dictionaries import api, views
 
@@ -11,4 +11,3 @@ project_api = [
     path("methods/dictionary/versions/", api.Versions.as_view(), name="api-dictionary-versions"),
     path("methods/dictionary/review/", api.ReviewOfVersion.as_view(), name="api-dictionary-review"),
 ]
-on_the_server: list[URLPattern] = []

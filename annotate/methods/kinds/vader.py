@@ -9,7 +9,6 @@ from django import forms
 
 import scoring
 from annotate.base.errors import Refusal
-from annotate.base.pages import refusal_in
 from annotate.base.wording import listed
 from annotate.codebook.queries import current_spec
 from annotate.codebook.spec import QuestionSpec
@@ -52,11 +51,8 @@ class VaderSettings(SettingsForm):
 
     advanced = ["high", "cuts", "tune"]
 
-    def clean(self) -> Settings:
-        if not self.errors:
-            with refusal_in(self):
-                _scale_and_points(current_spec(self.question), self.cleaned_data)
-        return self.cleaned_data
+    def check(self, chosen: Settings) -> None:
+        _scale_and_points(current_spec(self.question), chosen)
 
 
 class VaderKind(Kind):

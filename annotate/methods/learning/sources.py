@@ -56,17 +56,6 @@ class ModelSettings(SettingsForm):
             given["model"] = Path(name).resolve()
         return given
 
-    def clean(self) -> Settings:
-        if not self.errors:
-            try:
-                self.check(self.cleaned_data)
-            except Refusal as refusal:
-                raise forms.ValidationError(str(refusal)) from refusal
-        return self.cleaned_data
-
-    def check(self, chosen: Settings) -> None:
-        """Refuses, or completes the settings in place."""
-
 
 @contextmanager
 def about_model(name: str) -> Iterator[None]:

@@ -11,8 +11,6 @@ from annotate.codebook import queries as codebook
 from annotate.codebook.spec import ONE_CATEGORY
 from annotate.coding import blind
 from annotate.coding.queries import get_round
-from annotate.jobs.models import Job
-from annotate.methods import running
 from annotate.methods.llms import endpoints, stability, trials
 from annotate.methods.llms.checks import check_endpoint
 from annotate.methods.llms.forms import EndpointForm
@@ -55,7 +53,7 @@ def llm(request: HttpRequest, member: Member) -> HttpResponse:
     if action != "rebuild" and page.run_form.is_valid() and page.settings.is_valid():
         with refusal_in(page.run_form):
             if action == "run":
-                return redirect("job", member.project.slug, _start(page).pk)
+                return page.to_new_job(retry_page=_retry_page(page))
             try:
                 context["preview"] = _preview(page, is_trial=action == "try")
             except blind.StillBlind as warning:  # shown here, so that what was typed stays
@@ -81,18 +79,10 @@ def _preview(page: RunPage, *, is_trial: bool) -> trials.Preview:
     return trials.try_out(**given, name=chosen["name"], show_gold=show_gold, by=page.member)
 
 
-def _start(page: RunPage) -> Job:
-    chosen = page.run_form.cleaned_data
-    again = urlencode({"question": page.question.code, "method": chosen["name"], "again": 1})
-    return running.start_run(
-        kind=trials.KIND,
-        question=page.question,
-        settings=page.settings.cleaned_data,
-        by=page.member,
-        edited=page.edited,
-        retry_page=f"{page.request.path}?{again}",
-        **chosen,
-    )
+def _retry_page(page: RunPage) -> str:
+    name = page.run_form.cleaned_data["name"]
+    again = urlencode({"question": page.question.code, "method": name, "again": 1})
+    return f"{page.request.path}?{again}"
 
 
 def _fill_from_last_job(page: RunPage) -> None:
